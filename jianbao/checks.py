@@ -16,7 +16,7 @@ from index.search import Searcher
 from index.state import index_state
 from jianbao.commands.backup import in_words
 from jianbao.workers import open_queue
-from personal.mail import mail_is_set_up
+from personal.mail import mail_is_set_up, sender_of
 from store import leadership, readers, sources
 from store.copying import counts
 from store.database import Store
@@ -71,8 +71,11 @@ def _ask(subject: str, check: Callable[..., Findings], patient: object) -> Itera
 
 def _settings(settings: Settings) -> Findings:
     yield "ok", f"They are valid. Mail is {'' if mail_is_set_up(settings) else 'not '}set up."
-    if settings.smtp_host and not mail_is_set_up(settings):
-        yield "warning", "SMTP_HOST is set, but mail also needs SMTP_FROM."
+    if settings.smtp_host:
+        try:
+            sender_of(settings)
+        except UnavailableError as error:
+            yield "warning", str(error)
     if settings.smtp_host and not settings.base_url:
         yield "warning", "Links in mail need BASE_URL."
     if settings.base_url.startswith("https:") and not settings.trusted_proxy:

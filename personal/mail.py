@@ -1,5 +1,6 @@
 """Sends one mail through the operator's SMTP server."""
 
+import re
 import smtplib
 from collections.abc import Callable, Mapping
 from contextlib import closing, suppress
@@ -7,7 +8,7 @@ from email.header import Header
 from email.headerregistry import Address
 from email.message import EmailMessage
 from email.policy import SMTP
-from email.utils import formatdate, parseaddr
+from email.utils import formatdate
 from uuid import uuid4
 
 from network.tls import tls_context
@@ -19,6 +20,7 @@ IMPLICIT_TLS_PORT = 465
 END_SECONDS = 100
 # Seven-bit bodies pass every relay. Refolding would encode the address in List-Unsubscribe.
 _HEADER_POLICY = SMTP.clone(cte_type="7bit", refold_source="none")
+_ADDRESS = re.compile(r"[\w.+=%'-]+@[\w.-]+", re.ASCII)
 
 
 def mail_is_set_up(settings: Settings) -> bool:
@@ -34,6 +36,16 @@ def checked_address(text: str) -> str:
     if not (address.username and address.domain and address.addr_spec.isascii()):
         raise BadInputError("%(text)s is not a mail address.", text=text)
     return address.addr_spec
+
+
+def sender_of(settings: Settings) -> Address:
+    """The address and the name around it. Read as a header, `News, Daily <…>` is two senders."""
+    text = settings.smtp_from or settings.smtp_user
+    if not (found := _ADDRESS.findall(text)):
+        raise UnavailableError("Mail is not set up: SMTP_FROM must hold the sender's address.")
+    name = "".join(text.rsplit(found[-1], 1)).strip('<>＜＞()" \u3000')
+    user, _, domain = found[-1].partition("@")
+    return Address(" ".join(name.split()), user, domain)
 
 
 def send_mail(
@@ -54,13 +66,13 @@ def send_mail(
     """
     if not mail_is_set_up(settings):
         raise UnavailableError("Mail is not set up: the admin must set SMTP_HOST and SMTP_FROM.")
-    sender = settings.smtp_from or settings.smtp_user
+    sender = sender_of(settings)
     message = EmailMessage(_HEADER_POLICY)
     fields = {
         "From": sender,
         "To": checked_address(to),
         "Date": formatdate(localtime=True),
-        "Message-ID": f"<{key or uuid4().hex}@{parseaddr(sender)[1].rpartition('@')[2]}>",
+        "Message-ID": f"<{key or uuid4().hex}@{sender.domain}>",
         "Auto-Submitted": "auto-generated",
     }
     for name, value in fields.items():
@@ -77,7 +89,20 @@ def send_mail(
     try:
         _submit(settings, message, before_end)
     except (OSError, UnicodeError) as error:
-        raise UnavailableError("The mail was not sent: %(cause)s", cause=error) from error
+        raise UnavailableError("The mail was not sent: %(cause)s", cause=_cause(error)) from error
+
+
+def _cause(error: Exception) -> str:
+    """smtplib shows a server's reply as a tuple of bytes, and a bad password by its characters."""
+    if isinstance(error, smtplib.SMTPRecipientsRefused):
+        [(code, reply)] = error.recipients.values()
+    elif isinstance(error, smtplib.SMTPResponseException):
+        code, reply = error.args[:2]
+    elif isinstance(error, UnicodeEncodeError) and error.encoding == "ascii":
+        return "SMTP_USER and SMTP_PASSWORD must be ASCII"
+    else:
+        return str(error)
+    return f"{code} {reply.decode(errors='replace') if isinstance(reply, bytes) else reply}"
 
 
 def _submit(settings: Settings, message: EmailMessage, before_end: Callable[[], None]) -> None:

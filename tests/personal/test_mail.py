@@ -1,6 +1,6 @@
 import pytest
 
-from personal.mail import checked_address, send_mail
+from personal.mail import checked_address, send_mail, sender_of
 from store.errors import BadInputError, UnavailableError
 from store.settings import load_settings
 from tests.support.smtp import smtp_server
@@ -60,3 +60,21 @@ def test_lines_keep_to_the_lengths_of_mime(monkeypatch, tmp_path):
         send_mail(load_settings(), "reader@example.org", subject, "渡口恢复运行" * 200)
     assert max(map(len, mailbox.raw[0].splitlines())) <= 76
     assert mailbox.messages[0]["Subject"] == subject
+
+
+def test_a_sender_is_read_as_people_type_it(monkeypatch):
+    for typed, name in {
+        "news@example.org": "",
+        "News, Daily <news@example.org>": "News, Daily",
+        '"News: Daily" <news@example.org>': "News: Daily",
+        "剪报 ＜news@example.org＞": "剪报",
+        "剪报 news@example.org": "剪报",
+        "news@example.org (剪报)": "剪报",
+    }.items():
+        monkeypatch.setenv("JIANBAO_SMTP_FROM", typed)
+        sender = sender_of(load_settings())
+        assert (sender.display_name, sender.addr_spec) == (name, "news@example.org")
+    for typed in ("剪报", "news@", "apikey"):
+        monkeypatch.setenv("JIANBAO_SMTP_FROM", typed)
+        with pytest.raises(UnavailableError, match="SMTP_FROM"):
+            sender_of(load_settings())
