@@ -5,13 +5,16 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
+from msgspec import structs
+
 from index.categories.taxonomy import Taxonomy
 from index.search import Searcher
-from personal.delivery.digest import Section, item_of
+from personal.delivery.digest import Item, Section, item_of, shortened
 from personal.delivery.schedule import AT_ONCE, counted_from, oldest_news
-from personal.delivery.wording import say
+from personal.delivery.wording import LANGUAGES, say
 from personal.for_you import for_you
 from personal.interests.learning import notice_new_feeds
+from personal.interests.reasons import Reason
 from personal.mutes import viewer_for
 from personal.topics import matching
 from store import deliveries, outbox, topics
@@ -22,7 +25,7 @@ from store.id_sets import IdSet, as_numbers, is_among
 from store.ledger import current_ledger
 from store.readers import Reader
 from store.shelf import Selection, Shelf
-from store.stories import load_stories
+from store.stories import Story, load_stories
 from store.topics import Topic
 from store.visibility import Viewer
 
@@ -146,8 +149,10 @@ class Chooser:
         if delivery.schedule == AT_ONCE:  # the best of each minute would be every story there is
             best = [each for each in best if each.reason.words]
         taken.update(each.story.headline.story_id for each in best)
-        items = [
-            item_of(each.story, self.zone, each.reason.text(self.language, self.taxonomy))
-            for each in best
-        ]
+        items = [self._explained(each.story, each.reason) for each in best]
         return Section(topic_id=None, name=say(self.language, "for_you"), items=items)
+
+    def _explained(self, story: Story, reason: Reason) -> Item:
+        reasons = {each: shortened(reason.text(each, self.taxonomy), 100) for each in LANGUAGES}
+        item = item_of(story, self.zone)
+        return structs.replace(item, reason=reasons[self.language], reasons=reasons)

@@ -25,6 +25,7 @@ class Item(Struct, frozen=True, kw_only=True):
     published: datetime | None  # in the reader's zone
     summary: str
     reason: str = ""
+    reasons: dict[str, str] = {}  # by language: a paper is read in that of the day it is opened
 
 
 class Section(Struct, frozen=True, kw_only=True):
@@ -68,7 +69,7 @@ class Digest(Struct, frozen=True, kw_only=True):
         return lines
 
 
-def item_of(story: Story, zone: tzinfo, reason: str = "") -> Item:
+def item_of(story: Story, zone: tzinfo) -> Item:
     headline = story.headline
     return Item(
         article_id=headline.id,
@@ -77,7 +78,6 @@ def item_of(story: Story, zone: tzinfo, reason: str = "") -> Item:
         source=shortened(story.source, 40),
         published=headline.published and headline.published.astimezone(zone),
         summary=shortened(headline.summary, 200),
-        reason=shortened(reason, 100),
     )
 
 

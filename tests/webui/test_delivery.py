@@ -6,7 +6,7 @@ import pytest
 from index.follow import catch_up
 from personal.mutes import add_mute
 from personal.topics import save_topic
-from store import site_rules
+from store import readers, site_rules
 from tests.support.articles import add_articles
 from tests.support.delivery import run, running_bots
 from tests.support.newsroom import fill, title
@@ -110,6 +110,14 @@ def test_a_bot_is_tested_mended_paused_and_skipped(store, client):
         post(client, "/deliveries/messages/1/skip")
         assert run(store, now + 16 * DAY) == []
     assert "Nothing is delivered" in post(client, "/deliveries/channels/1/delete")
+
+
+def test_the_paper_gives_its_reasons_in_the_language_that_it_is_read_in(store, client):
+    assert "Among the latest" in client.get("/paper").text
+    with store.write() as db:
+        readers.change(db, 1, language="zh")
+    paper = client.get("/paper").text
+    assert "最新报道" in paper and "Among the latest" not in paper
 
 
 def test_the_paper_stays_as_printed_and_has_back_issues(store, client):

@@ -98,16 +98,18 @@ class Hook(Service):
         url, payload, headers = self.request(channel, digest)
         client = Client(AddressPolicy(settings.allow_hosts), settings.timeout)
         reply = client.post_json(url, payload, headers=headers, before_body=hand_over)
-        if reply.status < 500 and self.check(_json_of(reply)) and reply.ok:
-            return
-        if reply.status == 429:
-            asked = reply.headers.get("Retry-After", "")[:9]
-            busy(int(asked) if asked.isdecimal() else 60)
-        if reply.ok:
-            raise UnavailableError("The reply does not say that the message was accepted.")
         if reply.status >= 500 or reply.status == 408:
             raise UnavailableError("The service is down: HTTP %(status)s", status=reply.status)
-        refuse("HTTP", reply.status)
+        if reply.status == 429:
+            with suppress(RefusalError):  # the body may say how long to wait
+                self.check(_json_of(reply))
+            asked = reply.headers.get("Retry-After", "")[:9]
+            busy(int(asked) if asked.isdecimal() else 60)
+        accepted = self.check(_json_of(reply))
+        if not reply.ok:
+            refuse("HTTP", reply.status)
+        if not accepted:
+            raise UnavailableError("The reply does not say that the message was accepted.")
 
 
 def busy(seconds: int) -> NoReturn:

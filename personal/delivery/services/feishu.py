@@ -31,7 +31,7 @@ class Feishu(Hook):
         return Request(channel.address, payload)
 
     def check(self, answer: dict[str, Any]) -> bool:
-        pauses = {11232: 60}
+        pauses = {11232: 60, 99991400: 60}  # the bot's own rate limit, and the gateway's
         if "too many request" in str(answer.get("msg")):
             pauses[9499] = 60  # which otherwise means a malformed request
         return check_code(answer.get("code"), answer.get("msg"), pauses)

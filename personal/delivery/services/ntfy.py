@@ -35,6 +35,6 @@ class Ntfy(Hook):
         return Request(f"{server}/", payload, headers)
 
     def check(self, answer: dict[str, Any]) -> bool:
-        if "error" in answer and answer.get("http") != 429:
+        if "error" in answer:
             refuse(answer.get("code", ""), answer["error"])
         return answer.get("event") == "message"

@@ -50,7 +50,7 @@ class Telegram(Hook):
         match answer:
             case {"ok": False, "parameters": {"retry_after": int(seconds)}}:
                 busy(seconds)
-            case {"ok": False, "error_code": code} if code != 429:
+            case {"ok": False, "error_code": code}:
                 refuse(code, answer.get("description"))
         return answer.get("ok") is True
 

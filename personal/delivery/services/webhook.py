@@ -30,7 +30,8 @@ class Webhook(Hook):
         lines = digest.lines(lambda item: [f"{item.title} {item.url}".strip()], str)
         texts = {"id": digest.key, "title": digest.title, "text": "\n".join([digest.title, *lines])}
         stories = [
-            msgspec.to_builtins(item) | {"topic": section.name}
+            {name: value for name, value in msgspec.to_builtins(item).items() if name != "reasons"}
+            | {"topic": section.name}
             for section in digest.sections
             for item in section.items
         ]

@@ -75,6 +75,10 @@ def test_errors_inside_a_200_and_outside(channel, bots):
         ("dingtalk", 200, {"errcode": 660026}, BusyError, "600"),
         ("feishu", 400, {"code": 9499, "msg": "too many request"}, BusyError, "60"),
         ("feishu", 400, {"code": 9499, "msg": "Bad Request"}, RefusalError, "9499"),
+        ("feishu", 400, {"code": 99991400}, BusyError, "60"),
+        ("feishu", 429, {"code": 99991400}, BusyError, "60"),
+        ("webhook", 429, {"success": False}, BusyError, "60"),
+        ("webhook", 408, {"ok": False}, UnavailableError, "408"),
         ("wecom", 200, {"errcode": 45009}, BusyError, "60"),
         ("wecom", 200, {"errcode": 45033}, BusyError, "60"),
         ("wecom", 200, {"errcode": 93000, "errmsg": "invalid"}, RefusalError, "93000"),
@@ -102,6 +106,12 @@ def test_a_wrong_secret_is_refused_by_the_service(channel):
 def test_a_webhook_takes_the_shape_that_a_gateway_wants(channel, bots):
     send(channel("webhook", detail='{"to": "138", "sms": "{text}"}'), digest_of({"title": '"{id}'}))
     assert bots.taken == [{"to": "138", "sms": '剪报\n【甲】\n"{id} https://a.example/0'}]
+
+
+def test_a_webhook_gets_the_fields_that_the_manual_shows(channel, bots):
+    send(channel("webhook"), digest_of({"reasons": {"en": "Something new"}}))
+    [story] = bots.taken[0]["stories"]
+    assert " ".join(story) == "article_id title url source published summary reason topic"
 
 
 def test_a_summary_is_cut_between_english_words():
@@ -132,8 +142,25 @@ def test_a_missing_mailbox_is_a_refusal_and_one_click_needs_https(store, monkeyp
         )
     with smtp_server(monkeypatch, tmp_path) as mailbox:
         send(there)
-        with pytest.raises(RefusalError, match="550"):
+        with pytest.raises(RefusalError, match=r"sent: 550 No such mailbox$"):
             send(missing)
     [mail] = mailbox.messages
     assert mail["List-Unsubscribe"].startswith("<http:")
     assert "List-Unsubscribe-Post" not in mail
+
+
+def test_a_digest_goes_with_tls_from_the_start_on_its_port(store, monkeypatch, tmp_path):
+    reader, handed = make_reader(store), []
+    with store.write() as db:
+        place = addresses.save_channel(db, reader.id, "mail", {"address": "reader@example.org"})
+    with smtp_server(monkeypatch, tmp_path, "ssl") as mailbox:
+        monkeypatch.delenv("JIANBAO_SMTP_SECURITY")
+        monkeypatch.setenv("JIANBAO_SMTP_FROM", "剪报 <paper@example.org>")
+        settings = load_settings()
+        monkeypatch.setattr("personal.mail.IMPLICIT_TLS_PORT", settings.smtp_port)  # 465 takes root
+        SERVICES["mail"].send(
+            settings, place, digest_of({}), lambda: handed.append(len(mailbox.raw))
+        )
+    [mail] = mailbox.messages
+    assert (handed, mail["From"]) == ([0], "剪报 <paper@example.org>")
+    assert "第0号" in mail.get_body(["html"]).get_content()
