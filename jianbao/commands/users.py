@@ -36,7 +36,8 @@ def command(context: click.Context, as_json: bool) -> None:
 @as_json
 def list_(as_json: bool) -> None:
     """List the readers: name, role, day of joining and mail address, with tabs between."""
-    with open_store().read() as db:
+    store = open_store()
+    with store.read() as db:
         listed = readers.list_readers(db)
     if as_json:
         shown = ("name", "admin", "email", "joined")
@@ -44,7 +45,8 @@ def list_(as_json: bool) -> None:
         return
     for reader in listed:
         role = "admin" if reader.admin else "reader"
-        click.echo(f"{reader.name}\t{role}\t{reader.joined:%Y-%m-%d}\t{reader.email}")
+        joined = reader.joined.astimezone(store.settings.timezone)
+        click.echo(f"{reader.name}\t{role}\t{joined:%Y-%m-%d}\t{reader.email}")
     if not listed:
         click.echo("There are no readers yet. Try: jianbao users add NAME --admin", err=True)
 
