@@ -15,8 +15,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from index.disk import Checkpoint, sync
-from index.engines import Document, Ids, reading
+from index.disk import Checkpoint, Extent, sync
+from index.engines import Document, Ids, Spans, reading
 from index.text import fold
 from store.id_sets import as_numbers
 from store.indexing import Entry
@@ -31,6 +31,8 @@ RECORD = np.dtype(
 )
 DELETED = -1  # as a scope
 _DAY = 86_400
+MAX_SPANS = 16
+_SPAN_GAP = 200  # ids; across fewer, one span is quicker to ask about than two
 SPARE_RECORDS = 1000  # the logs are rewritten when they hold this many over twice the articles
 
 
@@ -39,28 +41,39 @@ class Calendar(NamedTuple):
     numbers: NDArray[np.int32]  # each row's place among them
 
 
+class Later(NamedTuple):
+    """The articles that were added or changed after some record."""
+
+    rows: Rows
+    spans: Spans  # a few, which take in all their ids
+
+
 class Catalogue:
     """The articles at one checkpoint, a row each, in the order of their ids."""
 
     def __init__(self, folder: Path, checkpoint: Checkpoint) -> None:
-        records_file, urls_file = _files(folder, checkpoint)
+        self._records_file, urls_file = _files(folder, checkpoint)
+        self.records = checkpoint.records
         with reading():
-            log = np.frombuffer(records_file.read_bytes(), RECORD, checkpoint.records)
-            if zlib.crc32(log.data) != checkpoint.checksum:
-                raise ValueError(records_file)
+            log = np.fromfile(self._records_file, RECORD, self.records)
+            if len(log) < self.records or zlib.crc32(log.data) != checkpoint.checksum:
+                raise ValueError(self._records_file)
             self._urls_file = urls_file.open("rb")  # held open, since a writer may replace it
             if urls_file.stat().st_size < checkpoint.url_bytes:
                 raise EOFError(urls_file)
         self._url_bytes = checkpoint.url_bytes
         self._url_ends = np.cumsum(log["url_size"], dtype=np.int64)
-        _, from_end = np.unique(log["id"][::-1], return_index=True)
-        latest = len(log) - 1 - from_end
+        latest = np.full(log["id"].max(initial=0) + 1, -1)
+        np.maximum.at(latest, log["id"], np.arange(len(log)))
+        latest = latest[latest >= 0]
         self._places = latest[log["scope"][latest] != DELETED]
-        self.columns = {name: log[name][self._places] for name in RECORD.names or ()}
+        self._is_tidy = np.array_equal(self._places, np.arange(self.records))
+        self.columns = {name: log[name].take(self._places) for name in RECORD.names or ()}
         self.ids: Ids = self.columns["id"]
         self.times: Ids = self.columns["time"]
         self.labels = checkpoint.labels
         self._calendars: dict[tzinfo, Calendar] = {}
+        self._later: dict[int, Later] = {}
         self._row_of = np.full(self.ids.max(initial=0) + 2, -1, np.int32)
         self._row_of[self.ids] = np.arange(len(self))
 
@@ -71,14 +84,35 @@ class Catalogue:
         if hasattr(self, "_urls_file"):
             self._urls_file.close()
 
-    def rows(self, ids: Ids) -> Rows:
-        """Each article's row, or -1 if it has none."""
-        return self._row_of.take(ids, mode="clip").astype(np.intp)
-
     def mask(self, ids: Ids) -> Mask:
         found = np.zeros(len(self) + 1, bool)  # the spare place takes the unknown ids
-        found[self.rows(ids)] = True
+        found[self._row_of.take(ids, mode="clip")] = True
         return found[:-1]
+
+    def packed(self, mask: Mask) -> bytes:
+        """A bit for each record, which unlike a row keeps its place as the log grows."""
+        if not self._is_tidy:
+            mask, by_row = np.zeros(self.records, bool), mask
+            mask[self._places] = by_row
+        return np.packbits(mask).tobytes()
+
+    def unpacked(self, bits: bytes) -> Mask:
+        """The records that came after the bits were packed are not in the mask."""
+        codes = np.frombuffer(bits or b"\0", np.uint8)
+        mask = np.unpackbits(codes, count=self.records).view(bool)
+        return mask if self._is_tidy else mask.take(self._places)
+
+    def extends(self, extent: Extent) -> bool:
+        """Whether the log begins with those very records."""
+        with reading():
+            start = np.fromfile(self._records_file, RECORD, min(extent.records, self.records))
+        return Extent(len(start), zlib.crc32(start.data)) == extent
+
+    def later_than(self, records: int) -> Later:
+        if records not in self._later:
+            rows = np.flatnonzero(self._places >= records)
+            self._later[records] = Later(rows, _spans(self.ids[rows]))
+        return self._later[records]
 
     def among(self, column: str, values: Iterable[int]) -> Mask:
         wanted = as_numbers(values)
@@ -89,7 +123,8 @@ class Catalogue:
     @cached_property
     def story_numbers(self) -> Rows:
         """Each row's story, numbered without gaps."""
-        return np.unique(self.columns["story"], return_inverse=True)[1]
+        stories = self.columns["story"]
+        return np.asarray(np.cumsum(np.bincount(stories) > 0).take(stories) - 1)
 
     def calendar(self, zone: tzinfo) -> Calendar:
         if zone not in self._calendars:
@@ -188,6 +223,14 @@ def append(folder: Path, checkpoint: Checkpoint, records: bytes, urls: bytes) ->
 def remove_old_logs(folder: Path, checkpoint: Checkpoint) -> None:
     for path in set(folder.glob("catalogue-*")) - set(_files(folder, checkpoint)):
         path.unlink()
+
+
+def _spans(ids: Ids) -> Spans:
+    """The ascending ids, parted at the widest gaps."""
+    gaps = np.diff(ids)
+    wide = np.flatnonzero(gaps > _SPAN_GAP)
+    widest = np.sort(wide[np.argsort(-gaps[wide])[: MAX_SPANS - 1]])
+    return [(int(part[0]), int(part[-1])) for part in np.split(ids, widest + 1) if len(part)]
 
 
 def _grouped(labels: list[list[str]]) -> tuple[list[str], Rows]:

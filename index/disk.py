@@ -3,6 +3,7 @@
 import os
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
 
@@ -11,6 +12,13 @@ from store.indexing import Mark
 # Raise it whenever the files, or the way text is folded or cut, change: indexes then rebuild.
 VERSION = 1
 CHECKPOINT = "checkpoint.json"
+
+
+class Extent(NamedTuple):
+    """The start of a catalogue's log, told from any other log's by its checksum."""
+
+    records: int
+    checksum: int
 
 
 class Checkpoint(msgspec.Struct, kw_only=True):
@@ -24,6 +32,10 @@ class Checkpoint(msgspec.Struct, kw_only=True):
     checksum: int = 0  # of the records
     labels: list[str] = []
     files: dict[str, int] = {}  # the folder's listing, to notice damage or an interrupted writer
+
+    @property
+    def extent(self) -> Extent:
+        return Extent(self.records, self.checksum)
 
 
 def live_folder(home: Path) -> Path:
@@ -66,6 +78,15 @@ def listing(folder: Path) -> dict[str, int]:
                 with suppress(FileNotFoundError):  # a writer has just merged it away
                     sizes[entry.name] = entry.stat().st_size
     return sizes
+
+
+def stamp(path: Path) -> tuple[int, ...] | None:
+    """Changes whenever the file does."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_ino, status.st_mtime_ns, status.st_size
 
 
 def sync(path: Path) -> None:

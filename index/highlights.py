@@ -123,18 +123,21 @@ def _unfolded(text: str, spans: list[Span]) -> list[Span]:
     sizes = uneven_foldings()
     if not (spans and sizes):
         return spans
-    uneven = [hit.start() for hit in _any_of("".join(sizes)).finditer(text)]
-    if not uneven:
+    # Where each uneven character's folding starts and ends, and how far ahead the text then is.
+    starts, ends, leads = [], [], [0]
+    for hit in _any_of("".join(sizes)).finditer(text):
+        starts.append(hit.start() - leads[-1])
+        ends.append(starts[-1] + sizes[hit[0]])
+        leads.append(hit.end() - ends[-1])
+    if not ends:
         return spans
-    steps = [1] * len(text)
-    for place in uneven:
-        steps[place] = sizes[text[place]]
-    ends = list(accumulate(steps))
-    return [
-        # A hit takes in the accents that follow its last letter.
-        (bisect_right(ends, start), max(bisect_left(ends, end) + 1, bisect_right(ends, end)))
-        for start, end in spans
-    ]
+
+    def character_at(place: int) -> int:
+        passed = bisect_right(ends, place)
+        return min([place, *starts[passed : passed + 1]]) + leads[passed]
+
+    # A hit takes in the accents that follow its last letter.
+    return [(character_at(a), max(character_at(b - 1) + 1, character_at(b))) for a, b in spans]
 
 
 @lru_cache(1)
@@ -160,11 +163,14 @@ def _passage_start(text: str, hits: list[Span], length: int) -> int:
     starts = [start for start, _ in hits]
     spellings = [text[start:end].lower() for start, end in hits]
 
-    def richness(first: int) -> int:
-        last = bisect_left(starts, starts[first] + length - lead)
-        return sum(map(len, set(spellings[first:last])))
-
-    anchor = starts[max(range(len(hits)), key=richness)]
+    richest = sum(map(len, set(spellings)))
+    best, anchor = 0, starts[0]
+    for first, start in enumerate(starts):
+        last = bisect_left(starts, start + length - lead)
+        if (richness := sum(map(len, set(spellings[first:last])))) > best:
+            best, anchor = richness, start
+        if best == richest:
+            break
     if anchor <= lead:
         return 0
     ends = [end.end() for end in _SENTENCE_END.finditer(text, anchor - lead, anchor)]

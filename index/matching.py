@@ -87,18 +87,20 @@ class Matcher:
         A word that jieba knows must have been cut as that word. Names and new words are cut in
         many ways, so of longer text only the known words at either end are checked.
         """
-        snapshot = self._snapshot
         words = words_of(text)
         is_short = len(text) <= 2
         if words == [text] and (known(text) or not is_unspaced(text)):
-            return snapshot.narrowed(among, field, stem(text))
+            return self._narrowed(among, field, stem(text))
         if words == [text] and is_short:
             words = list(text)
         ends = {word for word in words[:1] + words[-1:] if is_short or _is_cut_reliably(word)}
-        whole = among & snapshot.with_literal(field, text)
+        whole = among & self._snapshot.with_literal(field, text)
         for word in ends:
-            whole = snapshot.narrowed(whole, field, stem(word))
-        return whole | snapshot.narrowed(among, field, text) if is_short or known(text) else whole
+            whole = self._narrowed(whole, field, stem(word))
+        return whole | self._narrowed(among, field, text) if is_short or known(text) else whole
+
+    def _narrowed(self, among: Mask, field: str, word: str) -> Mask:
+        return among & self._snapshot.with_word(field, word) if among.any() else among
 
     def _label(self, label: Label) -> Mask:
         if label.field == "url":

@@ -43,7 +43,7 @@ def rescored(
     articles: Sequence[Article | None], scores: Values, query: Query, worth: Mapping[str, float]
 ) -> Values:
     """New scores for the articles. `worth` says how much each word of the query tells."""
-    texts = [fold(f"{it.title}\n{it.body[:CHARACTERS_READ]}") if it else "" for it in articles]
+    texts = [_folded(it)[:CHARACTERS_READ] if it else "" for it in articles]
     asked = " ".join(term.text for term in wanted_texts(query))
     gains = _wording(texts, asked, worth)
     if doubt := _doubt(scores, len(worth)):
@@ -60,9 +60,13 @@ def rescored(
 
 def coverage(article: Article, worth: Mapping[str, float]) -> float:
     """How much of the query the article has, a rare word counting for more."""
-    folded = fold(f"{article.title}\n{article.body}")
+    folded = _folded(article)
     held = sum(each for word, each in worth.items() if root(word) in folded)
     return held / sum(worth.values()) if held else 0
+
+
+def _folded(article: Article) -> str:
+    return f"{fold(article.title)}\n{fold(article.body)}"
 
 
 def _wording(texts: Sequence[str], asked: str, worth: Mapping[str, float]) -> Values:

@@ -2,27 +2,31 @@
 
 import threading
 import time
-from collections import OrderedDict
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 
 from index.catalogue import Catalogue, Mask, Rows
-from index.disk import CHECKPOINT, Checkpoint, condemn, listing, live_folder, next_folder
-from index.engines import EXACT_SCORES, LITERAL_FIELDS, EngineError, Ids, Scores, Term, load_engine
+from index.disk import CHECKPOINT, Checkpoint, condemn, listing, live_folder, next_folder, stamp
+from index.engines import (
+    LITERAL_FIELDS,
+    EngineError,
+    Ids,
+    Scores,
+    Spans,
+    Term,
+    load_engine,
+    reading,
+)
+from index.findings import COMMON_FILE, Finding, RecentFindings, open_common
 from index.state import index_state, own_checkpoint
 from index.words import characters, is_unspaced, known
 from store.database import Store
 from store.visibility import Viewer
 
-CACHE_BYTES = 16_000_000
-_ENTRY_BYTES = 2_000
 PROBE = 8  # tokens
-# Asking about each of so few articles is exact, and quicker than listing all that have a word.
-FEW = EXACT_SCORES // 2
 ATTEMPTS = 4
 RETRY_SECONDS = 0.03
 
@@ -32,14 +36,20 @@ Answer = TypeVar("Answer")
 class Snapshot:
     """Threads may share it. The engine may be a batch ahead; its unknown articles are left out."""
 
-    def __init__(self, folder: Path, checkpoint: Checkpoint) -> None:
+    def __init__(self, folder: Path, checkpoint: Checkpoint, earlier: "Snapshot | None") -> None:
         self.folder = folder
         self.checkpoint = checkpoint
         self._files = listing(folder)
+        self._origin = _inode(folder)
         self.catalogue = Catalogue(folder, checkpoint)
         self._engine = load_engine(checkpoint.engine).open_reader(folder)
         self._lock = threading.Lock()
-        self._cache: OrderedDict[Hashable, NDArray[np.uint8]] = OrderedDict()
+        self._recent = RecentFindings()
+        if earlier and self._follows(earlier):
+            with earlier._lock:
+                self._recent.update(earlier._recent)
+        common = open_common(folder)
+        self._common = common if common and self.catalogue.extends(common.extent) else None
 
     def is_intact(self) -> bool:
         """False once a file is gone or cut short: reading a mapped one would end the process."""
@@ -61,65 +71,78 @@ class Snapshot:
         """BM25 for rows in ascending order."""
         if not (terms and len(rows)):
             return np.zeros(len(rows), np.float32)
+        words = set.intersection(*({it.word for it in terms if it.field == f} for f in _fields("")))
+        shared = [
+            word
+            for word in words
+            if _key("word", "", word) in self._recent and self.with_word("", word).take(rows).all()
+        ]
         with self._lock:
-            return self._engine.scores(terms, self.catalogue.ids[rows])
+            return self._engine.scores(terms, self.catalogue.ids[rows], shared)
 
     def with_word(self, field: str, word: str) -> Mask:
-        return self._listed(("word", field, word), lambda: self._engine.word(_fields(field), word))
-
-    def narrowed(self, mask: Mask, field: str, word: str) -> Mask:
-        """Those of the articles that have the word."""
-        if not (count := np.count_nonzero(mask)):
-            return mask
-        if count > FEW or ("word", field, word) in self._cache:
-            return mask & self.with_word(field, word)
-        ids, terms = self.catalogue.ids[mask], [Term(each, word) for each in _fields(field)]
-        key = ("narrowed", field, word, ids.tobytes())
-        return self._listed(key, lambda: ids[self._engine.scores(terms, ids) > 0])
+        return self._found(
+            _key("word", field, word),
+            lambda spans: self.catalogue.mask(self._engine.word(_fields(field), word, spans)),
+        )
 
     def with_literal(self, field: str, text: str) -> Mask:
         # Most articles that hold a word's characters have the word, and need not be listed twice.
         word = text if is_unspaced(text) and known(text) else ""
 
-        def look_up() -> Ids:
-            fields, tokens = _fields(field), characters(text)
+        def look_up(spans: Spans) -> Ids:
+            fields, tokens, find = _fields(field), characters(text), self._engine.literal
             # Each token costs a pass over its postings, so a long text has its start tried first.
-            if len(tokens) > 2 * PROBE and not self._engine.literal(fields, tokens[:PROBE]).size:
+            if len(tokens) > 2 * PROBE and not find(fields, tokens[:PROBE], spans).size:
                 return np.empty(0, np.int64)
-            return self._engine.literal(fields, tokens, besides=word)
+            return find(fields, tokens, spans, besides=word)
 
-        found = self._listed(("literal", field, text), look_up)
+        key = _key("literal", field, text)
+        found = self._found(key, lambda spans: self.catalogue.mask(look_up(spans)))
         return found | self.with_word(field, word) if word else found
 
     def with_url(self, text: str) -> Mask:
-        return self._cached(("url", text), lambda: self.catalogue.with_url(text))
+        return self._found(_key("literal", "url", text), lambda _: self.catalogue.with_url(text))
 
-    def _listed(self, key: Hashable, look_up: Callable[[], Ids]) -> Mask:
-        return self._cached(key, lambda: self.catalogue.mask(look_up()))
+    def findings(self, word: str) -> dict[str, Finding]:
+        """What a search for the word looks up."""
+        self.with_word("", word)
+        keys = [_key("word", "", word)]
+        if is_unspaced(word):
+            self.with_literal("", word)
+            keys.append(_key("literal", "", word))
+        return {key: self._recent[key] for key in keys}
 
-    def _cached(self, key: Hashable, look_up: Callable[[], Mask]) -> Mask:
-        size = len(self.catalogue)
+    def _found(self, key: str, look_up: Callable[[Spans], Mask]) -> Mask:
+        """What is known already, and what `look_up` says of the articles that came since."""
+        catalogue = self.catalogue
         with self._lock:
-            if key not in self._cache:
-                self._cache[key] = np.packbits(look_up())
-            self._cache.move_to_end(key)
-            bits = self._cache[key]
-            if len(self._cache) * (_ENTRY_BYTES + size // 8) > CACHE_BYTES:
-                self._cache.popitem(last=False)
-        return np.unpackbits(bits, count=size).view(bool)
+            finding = self._recent.get(key) or (self._common and self._common.get(key)) or Finding()
+            mask = catalogue.unpacked(finding.bits)
+            if finding.records < catalogue.records:
+                rows, spans = catalogue.later_than(finding.records)
+                if spans:
+                    mask[rows] = look_up(spans).take(rows)
+                finding = Finding(catalogue.records, catalogue.packed(mask))
+            self._recent.keep(key, finding)
+        return mask
+
+    def _follows(self, earlier: "Snapshot") -> bool:
+        """A rebuilt index may hold the same records, but owes nothing to a damaged one."""
+        return self._origin == earlier._origin and self.catalogue.extends(earlier.checkpoint.extent)
+
+
+def _inode(folder: Path) -> int:
+    with reading():
+        return folder.stat().st_ino
+
+
+def _key(kind: str, field: str, text: str) -> str:
+    return f"{kind}:{field}:{text}"
 
 
 def _fields(field: str) -> Sequence[str]:
     return [field] if field else LITERAL_FIELDS
-
-
-def stamp(folder: Path) -> tuple[int, ...] | None:
-    """Changes whenever the folder's checkpoint does."""
-    try:
-        status = (folder / CHECKPOINT).stat()
-    except OSError:
-        return None
-    return status.st_ino, status.st_mtime_ns, status.st_size
 
 
 class Snapshots:
@@ -128,6 +151,7 @@ class Snapshots:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._folders = (live_folder(store.home), next_folder(store.home))
+        self._watched = [*(it / CHECKPOINT for it in self._folders), self._folders[0] / COMMON_FILE]
         self._lock = threading.Lock()
         self._stamps: object = None
         self._snapshot: Snapshot | None = None
@@ -142,7 +166,12 @@ class Snapshots:
                 self._stamps = None
                 if attempts_left:
                     time.sleep(RETRY_SECONDS)  # most likely a writer has just replaced a file
-        condemn(next((folder for folder in self._folders if stamp(folder)), self._folders[0]))
+        condemn(
+            next(
+                (folder for folder in self._folders if (folder / CHECKPOINT).exists()),
+                self._folders[0],
+            )
+        )
         return None
 
     def is_rebuilding(self) -> bool:
@@ -156,17 +185,17 @@ class Snapshots:
 
     def _current(self) -> Snapshot | None:
         with self._lock:
-            stamps = [stamp(folder) for folder in self._folders]
+            stamps = [stamp(path) for path in self._watched]
             if stamps != self._stamps or not (self._snapshot and self._snapshot.is_intact()):
-                self._snapshot = None
-                self._snapshot = self._open()
+                earlier, self._snapshot = self._snapshot, None
+                self._snapshot = self._open(earlier)
                 self._stamps = stamps
             return self._snapshot
 
-    def _open(self) -> Snapshot | None:
+    def _open(self, earlier: Snapshot | None) -> Snapshot | None:
         """The live index; failing that, as much of the new one as is built."""
         live, building = self._folders
         for folder in (live, building, live):  # it may be swapped in between two looks
             if checkpoint := own_checkpoint(self._store, folder):
-                return Snapshot(folder, checkpoint)
+                return Snapshot(folder, checkpoint, earlier)
         return None

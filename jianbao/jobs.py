@@ -3,6 +3,7 @@
 from datetime import datetime
 
 from index.categories.schedule import training_due
+from index.common_words import common_words_due
 from index.follow import needs_indexer
 from jianbao.scheduler import Job
 from jianbao.workers import unassigned
@@ -21,6 +22,10 @@ def _crawl_due(store: Store, now: datetime) -> bool:
 
 def _index_due(store: Store, _now: datetime) -> bool:
     return needs_indexer(store)
+
+
+def _common_words_due(store: Store, _now: datetime) -> bool:
+    return common_words_due(store)
 
 
 def _training_due(store: Store, now: datetime) -> bool:
@@ -42,7 +47,8 @@ JOBS = (
     # Several at once, so that a crawl waiting on a slow host does not hold up the next one.
     # The first also lists the spiders in the store, so it runs even with nothing due.
     Job(("crawl", "--due"), _crawl_due, look_every=2, settle=20, at_most=3, at_start=True),
-    Job(("index",), _index_due, look_every=0.5, leader_only=False),
+    Job(("index", "--only", "articles"), _index_due, look_every=0.5, leader_only=False),
+    Job(("index", "--only", "common-words"), _common_words_due, look_every=60, leader_only=False),
     Job(("train", "--if-due"), _training_due, look_every=600),
     Job(("deliver", "--due"), _delivery_due, look_every=5),
     Job(("tidy",), _tidy_due, look_every=300),

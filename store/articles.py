@@ -65,6 +65,8 @@ class Change(NamedTuple):
 
 HEADLINE_FIELDS = tuple(field.name for field in fields(Headline))
 TEXT_FIELDS = tuple(field.name for field in fields(Article) if field.name not in HEADLINE_FIELDS)
+_WHOLE = select(articles, *article_texts.c[TEXT_FIELDS]).join(article_texts).order_by(articles.c.id)
+_COLUMNS = tuple(_WHOLE.selected_columns.keys())
 
 
 def select_headlines() -> Select[Any]:
@@ -152,13 +154,12 @@ def last_change(db: Connection) -> int:
 def _articles(
     db: Connection, *conditions: ColumnElement[bool], limit: int | None = None
 ) -> list[Article]:
-    query = select(articles, *(article_texts.c[name] for name in TEXT_FIELDS)).join(article_texts)
-    rows = db.execute(query.where(*conditions).order_by(articles.c.id).limit(limit))
+    rows = db.execute(_WHOLE.where(*conditions).limit(limit)).all()
     return [Article(**_values(row)) for row in rows]
 
 
 def _values(row: Row[Any]) -> dict[str, Any]:
-    values = dict(zip(row._fields, row, strict=True))
+    values = dict(zip(_COLUMNS, row, strict=False))
     offset = values.pop("published_offset")
     if values["published"]:
         values["published"] = values["published"].astimezone(timezone(timedelta(seconds=offset)))

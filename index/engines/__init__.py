@@ -4,7 +4,7 @@ Parsing, filtering, ranking, story folding and highlighting are done once, above
 """
 
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 Ids = NDArray[np.int64]
 Scores = NDArray[np.float32]
+Spans = Sequence[tuple[int, int]]  # of ids: the first and the last of each
 
 # Python remarks on Whoosh's source whenever it has to compile it.
 warnings.filterwarnings("ignore", category=SyntaxWarning, module=".*whoosh")
@@ -48,19 +49,25 @@ class Reader(Protocol):
     def frequency(self, field: str, word: str) -> int:
         """About how many articles have the word in the field."""
 
-    def word(self, fields: Sequence[str], word: str) -> Ids:
-        """The articles that have the word in one of the fields, in any order, some maybe twice."""
+    def word(self, fields: Sequence[str], word: str, spans: Spans) -> Ids:
+        """The articles that have the word in one of the fields, in any order, some maybe twice.
 
-    def literal(self, fields: Sequence[str], characters: Sequence[str], besides: str = "") -> Ids:
+        Those outside the spans may be left out.
+        """
+
+    def literal(
+        self, fields: Sequence[str], characters: Sequence[str], spans: Spans, besides: str = ""
+    ) -> Ids:
         """Likewise, those in which these tokens of `words.characters` follow one another.
 
         Those that have the word `besides` in one of the fields may be left out.
         """
 
-    def scores(self, terms: Sequence[Term], among: Ids) -> Scores:
+    def scores(self, terms: Sequence[Term], among: Ids, shared: Collection[str]) -> Scores:
         """The weighted sum of BM25 for each of these articles, whose ids ascend.
 
-        After the best `EXACT_SCORES`, the rest may share one lower score.
+        After the best `EXACT_SCORES`, the rest may share one lower score. `shared` is a hint:
+        words among the terms that every one of the articles has.
         """
 
 

@@ -1,6 +1,6 @@
 """The engine for large archives."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
 from itertools import pairwise
@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import tantivy
-from tantivy import Occur, Query
+from tantivy import FieldType, Occur, Query
 
 from index.engines import (
     EXACT_SCORES,
@@ -18,24 +18,19 @@ from index.engines import (
     Document,
     Ids,
     Scores,
+    Spans,
     Term,
     reading,
 )
 from index.words import characters, indexed_words
 
 WRITER_HEAP = 100_000_000
-# A hit is dear to bring into Python. So a large set of articles comes as a bitmap, in sums of this
-# many bits, which a float holds exactly.
-BITS = 52
-MAX_SUMS = 60_000  # Tantivy refuses an aggregation with many more
-HITS_PER_SUM = 8  # that take as long to fetch
 HITS_PER_ID = 8  # that take as long as naming one article in a query
 
 
 def create(folder: Path) -> None:
     schema = tantivy.SchemaBuilder()
     schema.add_unsigned_field("id", indexed=True, fast=True)
-    schema.add_unsigned_field("bit", fast=True)
     options = dict.fromkeys(WORD_FIELDS, "freq")
     for field in LITERAL_FIELDS:
         # Pairs of characters are far rarer than single ones, and so much quicker to line up.
@@ -66,56 +61,64 @@ class _Reader:
         index = _open(folder)
         self._schema, self._searcher = index.schema, index.searcher()
         self._frequency = lru_cache(1000)(self._searcher.doc_freq)
-        with reading():
-            bounds = self._searcher.aggregate(
-                Query.all_query(), {"ids": {"stats": {"field": "id"}}}
-            )
-        self._sums = ((bounds["ids"]["max"] or 0) - (bounds["ids"]["min"] or 0)) // BITS + 1
 
     def frequency(self, field: str, word: str) -> int:
         with reading():
             return self._frequency(field, word)
 
-    def word(self, fields: Sequence[str], word: str) -> Ids:
-        query = _any([self._term(field, word) for field in fields])
-        return self._all(query, self._widest(fields, word))
+    def word(self, fields: Sequence[str], word: str, spans: Spans) -> Ids:
+        return self._all(_any([self._term(field, word) for field in fields]), spans)
 
-    def literal(self, fields: Sequence[str], characters: Sequence[str], besides: str = "") -> Ids:
+    def literal(
+        self, fields: Sequence[str], characters: Sequence[str], spans: Spans, besides: str = ""
+    ) -> Ids:
         tokens = list(_pairs(characters) if len(characters) > 1 else characters)
         names = [f"{field}_{'pairs' if len(characters) > 1 else 'singles'}" for field in fields]
         query = _any([self._run(name, tokens) for name in names])
-        expected = min(self._widest(names, token) for token in tokens[:4])
         if besides:
             query = query.and_must_not_match(*(self._term(field, besides) for field in fields))
-            expected -= self._widest(fields, besides)
-        return self._all(query, expected)
+        return self._all(query, spans)
 
-    def scores(self, terms: Sequence[Term], among: Ids) -> Scores:
-        """Go down the best of all articles until enough are among these, or else name them."""
-        query = _any(
-            [
-                Query.boost_query(self._term(each.field, each.word, "freq"), each.weight)
-                for each in terms
-            ]
-        )
+    def scores(self, terms: Sequence[Term], among: Ids, shared: Collection[str]) -> Scores:
+        found = np.zeros(len(among), np.float32)
+        if not (terms := [each for each in terms if self.frequency(each.field, each.word)]):
+            return found
         widest = max(self.frequency(term.field, term.word) for term in terms)
-        limit = int(1.2 * EXACT_SCORES * max(widest / len(among), 1))
+        places, scores = self._best_among(self._scoring(terms, shared), among, widest)
+        if len(scores) >= EXACT_SCORES < len(among):
+            # Cut at the same place however many came, so that the pages of a search agree.
+            least = scores[EXACT_SCORES - 1]
+            found[:] = 0.9 * least
+            places, scores = places[scores > least], scores[scores > least]
+        found[places] = scores
+        return found
+
+    def _scoring(self, terms: Sequence[Term], shared: Collection[str]) -> Query:
+        """Requiring several words leaves far fewer to go through; one alone is quicker without."""
+        groups: dict[str, list[Query]] = {}
+        for field, word, weight in terms:
+            group = groups.setdefault(word if word in shared and len(shared) > 1 else "", [])
+            group.append(Query.boost_query(self._term(field, word, "freq"), weight))
+        return Query.boolean_query(
+            [(Occur.Must if word else Occur.Should, _any(group)) for word, group in groups.items()]
+        )
+
+    def _best_among(self, query: Query, among: Ids, widest: int) -> tuple[Ids, Scores]:
+        """Go down the best of all articles until enough are among these, or else name them."""
+        query, share = self._within(query, [(int(among[0]), int(among[-1]))])
+        wanted = min(EXACT_SCORES, len(among))
+        limit = int(1.2 * (wanted if len(among) > 2 * wanted else max(share * widest, wanted)))
         while True:
             if limit > HITS_PER_ID * len(among):
                 named = Query.term_set_query(self._schema, "id", among.tolist())
-                query = query.and_must_match(Query.const_score_query(named, 0))
+                query, limit = query.and_must_match(Query.const_score_query(named, 0)), wanted
             ids, scores = self._best(query, limit)
             places = np.searchsorted(among, ids).clip(max=len(among) - 1)
             is_among = among[places] == ids
-            if len(ids) < limit or np.count_nonzero(is_among) >= EXACT_SCORES:
-                break
-            limit *= 4
-        found = np.full(len(among), 0 if len(ids) < limit else 0.9 * scores[-1], np.float32)
-        found[places[is_among]] = scores[is_among]
-        return found
-
-    def _widest(self, fields: Sequence[str], word: str) -> int:
-        return max(self.frequency(field, word) for field in fields)
+            reached = int(np.count_nonzero(is_among))
+            if len(ids) < limit or reached >= wanted:
+                return places[is_among], scores[is_among]
+            limit = max(int(1.3 * limit * wanted / (reached + 1)), 2 * limit)
 
     def _term(self, field: str, word: str, reads: str = "basic") -> Query:
         return Query.term_query(self._schema, field, word, reads)
@@ -132,24 +135,21 @@ class _Reader:
             ids = self._searcher.fast_field_values("id", list(map(itemgetter(1), hits)))
             return np.array(ids, np.int64), np.fromiter(map(itemgetter(0), hits), np.float32)
 
-    def _all(self, query: Query, expected: int) -> Ids:
+    def _all(self, query: Query, spans: Spans) -> Ids:
+        query, share = self._within(query, spans)
+        limit = round(share * self._searcher.num_docs) + 1
         with reading():
-            if self._sums < min(expected / HITS_PER_SUM, MAX_SUMS):
-                return self._bitmap(query)
-            limit = self._searcher.num_docs + 1
             hits = self._searcher.search(query, limit, count=False, order_by_field="id").hits
-            return np.fromiter(map(itemgetter(0), hits), np.int64)
+            return np.fromiter(map(itemgetter(0), hits), np.int64, len(hits))
 
-    def _bitmap(self, query: Query) -> Ids:
-        blocks = {
-            "histogram": {"field": "id", "interval": BITS, "min_doc_count": 1},
-            "aggs": {"bits": {"sum": {"field": "bit"}}},
-        }
-        found = self._searcher.aggregate(query, {"blocks": blocks})["blocks"]["buckets"]
-        starts = np.array([block["key"] for block in found], np.int64)
-        sums = np.array([block["bits"]["value"] for block in found], "<u8")
-        bits = np.flatnonzero(np.unpackbits(sums.view(np.uint8), bitorder="little").view(bool))
-        return np.asarray(starts[bits >> 6] + (bits & 63))
+    def _within(self, query: Query, spans: Spans) -> tuple[Query, float]:
+        """The query held to the spans, if that saves work; and the share of the index it sees."""
+        ids = sum(last - first + 1 for first, last in spans)
+        if ids >= self._searcher.num_docs / 2:
+            return query, 1
+        ranges = [Query.range_query(self._schema, "id", FieldType.Unsigned, *it) for it in spans]
+        inside = Query.const_score_query(_any(ranges), 0)
+        return query.and_must_match(inside), ids / self._searcher.num_docs
 
 
 class _Writer:
@@ -183,7 +183,6 @@ def _writing() -> Iterator[None]:
 def _analysed(document: Document) -> tantivy.Document:
     analysed = tantivy.Document()
     analysed.add_unsigned("id", document.id)
-    analysed.add_unsigned("bit", 1 << document.id % BITS)
     for field in WORD_FIELDS:
         analysed.add_text(field, " ".join(indexed_words(getattr(document, field))))
     for field in LITERAL_FIELDS:

@@ -3,7 +3,7 @@
 import math
 import sqlite3
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache, partial
 from pathlib import Path
@@ -23,6 +23,7 @@ from index.engines import (
     EngineError,
     Ids,
     Scores,
+    Spans,
     Term,
     inverse_frequency,
     reading,
@@ -97,14 +98,18 @@ class _Reader(_Index):
     def frequency(self, field: str, word: str) -> int:
         return len(self._postings(field, word)[0])
 
-    def word(self, fields: Sequence[str], word: str) -> Ids:
+    def word(self, fields: Sequence[str], word: str, spans: Spans) -> Ids:
         return self._ids.take(np.concatenate([self._postings(field, word)[0] for field in fields]))
 
-    def literal(self, fields: Sequence[str], characters: Sequence[str], besides: str = "") -> Ids:
+    def literal(
+        self, fields: Sequence[str], characters: Sequence[str], spans: Spans, besides: str = ""
+    ) -> Ids:
         with reading():
-            return np.concatenate([self.literals.find(field, characters) for field in fields])
+            return np.concatenate(
+                [self.literals.find(field, characters, span) for field in fields for span in spans]
+            )
 
-    def scores(self, terms: Sequence[Term], among: Ids) -> Scores:
+    def scores(self, terms: Sequence[Term], among: Ids, shared: Collection[str]) -> Scores:
         by_id = np.zeros(max(self._ids.max(initial=0), among[-1]) + 1, np.float32)
         for field, word, weight in terms:
             numbers, counts = self._postings(field, word)

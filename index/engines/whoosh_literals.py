@@ -24,10 +24,10 @@ class Literals:
             self._create_tables()
         self._db.execute("SELECT id FROM originals LIMIT 1").fetchall()  # fails if truncated
 
-    def find(self, field: str, tokens: Sequence[str]) -> Ids:
+    def find(self, field: str, tokens: Sequence[str], span: tuple[int, int]) -> Ids:
         phrase = '"' + " ".join(tokens).replace('"', '""') + '"'
         query = f"SELECT group_concat(rowid) FROM {field} WHERE {field} MATCH ?"
-        [(found,)] = self._db.execute(query, [phrase])
+        [(found,)] = self._db.execute(f"{query} AND rowid BETWEEN ? AND ?", [phrase, *span])
         return np.fromstring(found or "", np.int64, sep=",")
 
     def replace(self, ids: Sequence[int], documents: Sequence[Document]) -> None:

@@ -8,6 +8,7 @@ from typing import cast
 
 import click
 
+from index.common_words import save_common_words
 from index.follow import Follower
 from ingest.importing import import_lines
 from ingest.json_lines import Line, read_lines
@@ -35,6 +36,7 @@ def command(files: Sequence[str]) -> None:
         follower.finish()
     finally:
         follower.abandon()
+    save_common_words(store)
     click.echo(
         f"{outcomes['new']} new, {outcomes['updated']} updated, {outcomes['known']} already known."
     )

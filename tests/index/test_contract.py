@@ -9,6 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from index import common_words
 from index.follow import catch_up
 from index.query import AllOf, AnyOf, Label, Not, Period, Text, parse_query
 from index.search import Searcher
@@ -152,6 +153,11 @@ def edited(engine, tmp_path_factory):
         with archive.store.write() as db:
             delete_articles(db, [gone], for_good=False)
             set_category(db, [moved], "财经")
+        # What is found now is kept in memory or on disk, and must stay right through later turns.
+        archive.searcher.search(" OR ".join(WORDS[turn % 3 :: 3]), VISITOR, now=NOW)
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(common_words, "LEAST_ARTICLES", 0 if turn in (3, 6) else 1000)
+            common_words.save_common_words(archive.store)
     catch_up(archive.store)
     yield archive, archive.articles()
     archive.store.close()

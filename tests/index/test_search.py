@@ -150,7 +150,6 @@ def test_of_equal_answers_those_that_agree_come_first(store):
 
 def test_the_engines_give_the_same_first_page_of_many_matches(store, monkeypatch):
     monkeypatch.setattr(tantivy_engine, "EXACT_SCORES", 10)
-    monkeypatch.setattr("index.snapshot.FEW", 2)
     articles = [
         {
             "body": "港口。" * (1 + number % 7)

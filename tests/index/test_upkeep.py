@@ -10,8 +10,11 @@ from datetime import UTC, datetime
 import pytest
 from filelock import FileLock
 
-from index import catalogue, writer
+from index import catalogue, common_words, writer
+from index.common_words import common_words_due, save_common_words
 from index.disk import CHECKPOINT, live_folder, read_checkpoint
+from index.engines import load_engine
+from index.findings import COMMON_FILE
 from index.follow import LOCK_FILE, SMALL_JOB, Follower, catch_up, needs_indexer
 from index.search import Searcher
 from index.state import index_state
@@ -61,6 +64,11 @@ def halve(path):
 def scribble(path):
     with path.open("r+b") as file:
         file.write(b"\x7f" * path.stat().st_size)
+
+
+def flip_a_finding(path):
+    name = "word::港口".encode()
+    path.write_bytes(path.read_bytes().replace(name + b"\xff", name + b"\x00"))
 
 
 DAMAGE = {
@@ -176,3 +184,49 @@ def test_an_indexer_killed_before_its_checkpoint_loses_nothing(store, monkeypatc
     searcher = Searcher(store)
     assert search(searcher).total == COUNT + 2
     assert searcher.search("山林", VISITOR, now=NOW).total == 0
+
+
+@pytest.fixture
+def with_common_words(store, monkeypatch):
+    monkeypatch.setattr(common_words, "LEAST_ARTICLES", COUNT)
+    monkeypatch.setattr(common_words, "MAX_WORDS", 3)
+    assert common_words_due(store)
+    save_common_words(store)
+    assert not common_words_due(store)
+    return live_folder(store.home) / COMMON_FILE
+
+
+def test_a_common_word_is_looked_up_only_in_what_came_since(store, with_common_words, monkeypatch):
+    reader, asked = (
+        type(load_engine(store.settings.engine).open_reader(with_common_words.parent)),
+        [],
+    )
+    word = reader.word
+    monkeypatch.setattr(reader, "word", lambda *given: asked.append(given[-1]) or word(*given))
+    searcher = Searcher(store)
+    assert len(searcher.matches("港口", VISITOR, NOW).ids) == COUNT
+    assert asked == []
+    for number in (COUNT + 1, COUNT + 2):
+        add_articles(store, {"title": f"港口 {number}"})
+        catch_up(store)
+        assert len(searcher.matches("港口", VISITOR, NOW).ids) == number
+        assert asked.pop() == [(number, number)]
+    assert common_words_due(store)
+
+
+@pytest.mark.parametrize("damage", [halve, scribble, flip_a_finding])
+def test_damaged_common_words_change_no_result(store, with_common_words, damage):
+    damage(with_common_words)
+    assert search(Searcher(store)).total == COUNT
+    assert common_words_due(store)
+
+
+def test_the_common_words_of_another_index_are_not_used(store, with_common_words):
+    saved = with_common_words.read_bytes()
+    with store.write() as db:
+        delete_articles(db, [1])
+    add_articles(store, {"title": "别的事"})
+    catch_up(store, rebuild=True)
+    with_common_words.write_bytes(saved)
+    assert search(Searcher(store)).total == COUNT - 1
+    assert len(Searcher(store).matches("港口", VISITOR, NOW).ids) == COUNT - 1

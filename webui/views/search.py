@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 from typing import TYPE_CHECKING, Any
 
+import msgspec
 from flask import Blueprint, jsonify, make_response, redirect, render_template, request, url_for
 from flask_babel import gettext as _
 from markupsafe import Markup, escape
@@ -67,13 +68,13 @@ def page() -> Response:
 
 @blueprint.get("/search.<any(csv, json):form>")
 def download(form: str) -> Response:
-    from ingest.search_records import results_csv, results_record
+    from ingest.search_records import results_csv
 
     results = _search(MAX_LIMIT)
     if form == "csv":
         response = Response(results_csv(results), mimetype="text/csv")
     else:
-        response = jsonify(results_record(results))
+        response = _as_json(results)
     response.headers["Content-Disposition"] = f"attachment; filename=jianbao-search.{form}"
     return response
 
@@ -97,9 +98,7 @@ def like(article_id: int) -> str:
 
 @blueprint.get("/api/v1/search")
 def api() -> Response:
-    from ingest.search_records import results_record
-
-    return jsonify(results_record(_search(_number("limit", PAGE, MAX_LIMIT))))
+    return _as_json(_search(_number("limit", PAGE, MAX_LIMIT)))
 
 
 @blueprint.get("/api/v1/suggestions")
@@ -127,6 +126,12 @@ def _writers() -> dict[str, Any]:
         "without_period": without_period,
         "max_limit": MAX_LIMIT,
     }
+
+
+def _as_json(results: "Results") -> Response:
+    from ingest.search_records import results_record
+
+    return Response(msgspec.json.encode(results_record(results)), mimetype="application/json")
 
 
 def _typed() -> str:
