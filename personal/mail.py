@@ -94,6 +94,7 @@ def send_mail(
 
 def _cause(error: Exception) -> str:
     """smtplib shows a server's reply as a tuple of bytes, and a bad password by its characters."""
+    reply: bytes | str
     if isinstance(error, smtplib.SMTPRecipientsRefused):
         [(code, reply)] = error.recipients.values()
     elif isinstance(error, smtplib.SMTPResponseException):

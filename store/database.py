@@ -5,7 +5,8 @@ import secrets
 import shutil
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -26,7 +27,9 @@ LOCK_WAIT_SECONDS = 60
 FULL_BELOW_BYTES = 2**20
 NAME = "store_name"  # in the state: tells this store from all others, also after a restore
 RESTORED = "restored"  # in the state: a new value for each restore
+USED_MARK = "store.used"  # a file that outlives the store's contents
 FILES_LOCK = "shared-files.lock"
+_LEAST_PAGE_BYTES = 512
 _WRITE_LOCK = 0x6A69616E  # Any number will do, as long as every writer uses the same one.
 
 
@@ -47,6 +50,9 @@ class Store:
             with self.write() as db:
                 self.name = state.get(db, NAME, secrets.token_hex(8))
                 state.put(db, NAME, self.name)
+        if not settings.database_url:
+            with suppress(OSError):
+                (self.home / USED_MARK).touch(exist_ok=False)
         self.share_files()
 
     @contextmanager
@@ -121,6 +127,13 @@ def open_store() -> Store:
     return Store(load_settings())
 
 
+def is_emptied(home: Path) -> bool:
+    """SQLite would take the file for a new store. So would we, but for the traces of an old one."""
+    file = home / DATABASE_FILE
+    was_used = (home / USED_MARK).exists() or (home / "index").exists()
+    return was_used and file.exists() and file.stat().st_size < _LEAST_PAGE_BYTES
+
+
 def is_out_of_order(error: DatabaseError) -> bool:
     """A damaged SQLite file, or a PostgreSQL database that is read-only or closed to this user."""
     sqlstate = getattr(error.orig, "sqlstate", None)
@@ -144,8 +157,19 @@ def make_engine(settings: Settings) -> Engine:
         connect_args={"timeout": LOCK_WAIT_SECONDS, "isolation_level": None},
         **options,
     )
+    event.listen(engine, "do_connect", lambda *_: _refuse_emptied(settings.home))
     event.listen(engine, "connect", _set_up_sqlite)
     return engine
+
+
+def _refuse_emptied(home: Path) -> None:
+    """Before each connection, which would write a header into the file and drop its log."""
+    if is_emptied(home):
+        raise UnavailableError(
+            "The store's file is empty, though this folder has held a store. `jianbao restore` "
+            "puts a backup back; to start anew, delete %(name)s.",
+            name=DATABASE_FILE,
+        )
 
 
 def _set_up_sqlite(connection: sqlite3.Connection, _record: object) -> None:

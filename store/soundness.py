@@ -5,7 +5,7 @@ from contextlib import closing
 
 from sqlalchemy.exc import DatabaseError
 
-from store.database import DATABASE_FILE, is_out_of_order, make_engine
+from store.database import DATABASE_FILE, is_emptied, is_out_of_order, make_engine
 from store.errors import BadInputError, UnavailableError
 from store.migrations import FORMAT_VERSION, format_version
 from store.settings import Settings
@@ -27,6 +27,8 @@ def fault_of(settings: Settings) -> str:
     """Why the file cannot be used, if it cannot. This reads all of it."""
     if not has_file(settings):
         return ""
+    if is_emptied(settings.home):
+        return "its file is empty"
     engine = make_engine(settings)
     try:
         with engine.connect() as db:

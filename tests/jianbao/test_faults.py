@@ -86,11 +86,11 @@ def test_a_read_only_folder_is_named(disk):
         assert "read-only" in invoke(command, status=1)
 
 
-@pytest.mark.parametrize("kept", [0, 0.5])
-def test_a_damaged_store_is_named_and_left_as_it_is(home, kept):
+@pytest.mark.parametrize("damage", ["emptied", "halved", "overwritten"])
+def test_a_damaged_store_is_named_and_left_as_it_is(home, damage):
     stocked().close()
     whole = (home / DATABASE_FILE).read_bytes()
-    damaged = whole[: int(len(whole) * kept)] or b"x" * len(whole)
+    damaged = {"emptied": b"", "halved": whole[: len(whole) // 2]}.get(damage, b"x" * len(whole))
     (home / DATABASE_FILE).write_bytes(damaged)
     for command in (["search", "大桥"], ["index"], ["tidy"], ["export"], ["serve"]):
         assert "`jianbao restore`" in invoke(*command, status=1)
