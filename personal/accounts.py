@@ -24,7 +24,6 @@ LANGUAGES = ("zh", "en")
 GENDERS = ("female", "male", "other")
 REGISTRATIONS_FROM_AN_ADDRESS = 20  # without an invitation, within attempts.WINDOW
 
-_SETUP_TOKEN = "setup_token"
 _NAME = re.compile(rf"\w[\w.@+· -]{{0,{LONGEST_NAME - 1}}}")
 
 
@@ -33,13 +32,13 @@ def setup_token(store: Store) -> str | None:
     with store.write() as db:
         if any(reader.admin for reader in readers.list_readers(db)):
             return None
-        token: str = state.get(db, _SETUP_TOKEN) or secrets.token_urlsafe(24)
-        state.put(db, _SETUP_TOKEN, token)
+        token: str = state.get(db, readers.SETUP_TOKEN) or secrets.token_urlsafe(24)
+        state.put(db, readers.SETUP_TOKEN, token)
     return token
 
 
 def check_setup(db: Connection, token: str) -> None:
-    expected = state.get(db, _SETUP_TOKEN)
+    expected = state.get(db, readers.SETUP_TOKEN)
     if not expected or not secrets.compare_digest(passes.digest(token), passes.digest(expected)):
         raise NotFoundError(
             "This link does not work. While there is no admin, the server prints one as it starts."
@@ -89,7 +88,7 @@ def add_reader(
             most=LONGEST_NAME,
         )
     if admin:
-        state.put(db, _SETUP_TOKEN, "")
+        state.put(db, readers.SETUP_TOKEN, "")
     return readers.add(db, name, password_hash, now, admin=admin)
 
 
@@ -100,7 +99,7 @@ def invite(db: Connection, note: str, now: datetime) -> str:
 
 def set_admin(db: Connection, reader: Reader, admin: bool) -> None:
     if admin:
-        state.put(db, _SETUP_TOKEN, "")
+        state.put(db, readers.SETUP_TOKEN, "")
     else:
         _keep_an_admin(db, reader)
     readers.change(db, reader.id, admin=admin)

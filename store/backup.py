@@ -9,7 +9,7 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
-from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
 import msgspec
 from filelock import FileLock
@@ -71,7 +71,9 @@ def present_files(home: Path) -> dict[str, bytes]:
     return settings | own_files.read_folder(home)
 
 
-def write_backup(store: Store, path: Path, scratch: Path, now: datetime) -> Manifest:
+def write_backup(
+    store: Store, path: Path, scratch: Path, now: datetime, *, compress: bool = True
+) -> Manifest:
     """The store as of one moment, without holding up its writers."""
     if path.exists() and not _is_backup(path):
         raise BadInputError("%(path)s exists and is not a backup. Choose another name.", path=path)
@@ -82,10 +84,11 @@ def write_backup(store: Store, path: Path, scratch: Path, now: datetime) -> Mani
         manifest = Manifest(FORMAT_VERSION, now, counts(db), sorted(files))
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.part")
+    method = ZIP_DEFLATED if compress else ZIP_STORED
     try:
         draft.touch(0o600)
         with draft.open("wb") as file:
-            with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as archive:
+            with ZipFile(file, "w", method, compresslevel=1) as archive:
                 archive.writestr(MANIFEST, msgspec.json.encode(manifest))
                 archive.write(copy.home / DATABASE_FILE, DATABASE_FILE)
                 for name, content in files.items():

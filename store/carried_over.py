@@ -2,35 +2,46 @@
 
 from typing import NamedTuple
 
-from sqlalchemy import Connection, select, update
+from sqlalchemy import Connection, select
 
-from store import outbox
-from store.channels import REMOVED
-from store.schema.delivery import channels
-
-UNSUBSCRIBED = "unsubscribed"
+from store import channels, deliveries, outbox
+from store.channels import REMOVED, Channel
+from store.schema import delivery as schema
 
 
 class Past(NamedTuple):
-    unsubscribed: bool
+    channel: Channel
+    paused: set[int]  # its deliveries
     sent: set[int]
 
 
 def note(db: Connection) -> dict[str, Past]:
     """By each channel's token, which no other instance's channel has."""
-    rows = db.execute(select(channels.c.id, channels.c.leave_token, channels.c.state)).all()
     return {
-        token: Past(state == UNSUBSCRIBED, outbox.stories_sent(db, channel_id))
-        for channel_id, token, state in rows
+        channel.leave_token: Past(
+            channel,
+            {each.id for each in deliveries.to_channels(db, [channel.id]) if each.paused},
+            outbox.stories_sent(db, channel.id),
+        )
+        for channel in _all_channels(db)
     }
 
 
 def apply(db: Connection, noted: dict[str, Past]) -> None:
-    living = select(channels.c.id, channels.c.leave_token).where(channels.c.state != REMOVED)
-    for channel_id, token in db.execute(living).all():
-        if past := noted.get(token):
-            outbox.mark_stories(db, channel_id, past.sent)
-            if past.unsubscribed:
-                db.execute(
-                    update(channels).where(channels.c.id == channel_id).values(state=UNSUBSCRIBED)
-                )
+    for channel in _all_channels(db):
+        if channel.state == REMOVED or not (past := noted.get(channel.leave_token)):
+            continue
+        outbox.mark_stories(db, channel.id, past.sent)
+        latest = past.channel
+        if latest.state == "unsubscribed":
+            channels.change(db, channel, state=latest.state, confirm_digest=None)
+        elif latest.state != REMOVED:
+            place = {"address": latest.address, "secret": latest.secret, "detail": latest.detail}
+            channels.change(db, channel, **place)
+        for delivery in deliveries.to_channels(db, [channel.id]):
+            if latest.state == REMOVED or delivery.id in past.paused:
+                deliveries.pause(db, delivery)
+
+
+def _all_channels(db: Connection) -> list[Channel]:
+    return [Channel(*row) for row in db.execute(select(schema.channels))]

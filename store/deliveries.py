@@ -67,10 +67,14 @@ def outgoing(db: Connection, reader_id: int) -> list[Delivery]:
     return to_channels(db, db.scalars(theirs))
 
 
+def pause(db: Connection, delivery: Delivery) -> None:
+    change(db, delivery, paused=True, asked=False)
+    outbox.withdraw(db, delivery.channel_id, delivery.id)
+
+
 def pause_outgoing(db: Connection, reader_id: int) -> None:
     for delivery in outgoing(db, reader_id):
-        change(db, delivery, paused=True, asked=False)
-        outbox.withdraw(db, delivery.channel_id)
+        pause(db, delivery)
 
 
 def remove(db: Connection, delivery: Delivery) -> None:

@@ -10,6 +10,10 @@ from store import state
 from store.errors import BadInputError
 from store.schema.readers import readers
 
+# In the state.
+SETUP_TOKEN = "setup_token"  # makes the first admin
+REMOVED = "removed readers"  # their stamps, so that a restore does not let them in again
+
 
 @dataclass(frozen=True)
 class Reader:
@@ -32,6 +36,11 @@ _READERS = select(*(readers.c[field.name] for field in fields(Reader)))
 def name_key(name: str) -> str:
     """Names that differ only in case or width are one name."""
     return unicodedata.normalize("NFKC", name).strip().casefold()
+
+
+def stamp(reader: Reader) -> str:
+    """Tells a reader from those of other instances, who have the same ids."""
+    return f"{reader.id} {reader.joined.timestamp()}"
 
 
 def add(
@@ -71,8 +80,11 @@ def change(db: Connection, reader_id: int, **values: str | int | None) -> None:
 
 def remove(db: Connection, reader_id: int) -> None:
     """Every row that belongs to the reader goes too."""
+    if reader := get(db, reader_id):
+        state.put(db, REMOVED, [*state.get(db, REMOVED, []), stamp(reader)])
     db.execute(delete(readers).where(readers.c.id == reader_id))
     state.drop(db, state.of_reader(reader_id))
+    state.drop(db, state.of_import(reader_id))
 
 
 def _first(db: Connection, condition: ColumnElement[bool]) -> Reader | None:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from filelock import FileLock
 from msgspec.structs import replace
 
-from store import carried_over, own_files, state
+from store import carried_over, own_files, state, ways_in
 from store.backup import (
     FOLDER,
     Backup,
@@ -35,6 +35,7 @@ _BOM = "\N{BYTE ORDER MARK}".encode()
 class Restored(NamedTuple):
     manifest: Manifest
     kept: Path | None  # what was replaced
+    returned: ways_in.Returned
 
 
 def restore(settings: Settings, path: Path, now: datetime) -> Restored:
@@ -45,20 +46,26 @@ def restore(settings: Settings, path: Path, now: datetime) -> Restored:
         with closing(Store(settings)) as store, FileLock(home / FILES_LOCK):
             with backup.store.read() as source, store.write() as db:
                 # Under the write lock, so that nothing is stored between the two.
+                # Compressing it would keep writers waiting several times as long.
                 if not kept and (present_files(home) or not is_unused(db)):
                     kept = new_path(home / FOLDER, _KEPT, now)
-                    write_backup(store, kept, scratch, now)
+                    write_backup(store, kept, scratch, now, compress=False)
                 shared = {k: v for k, v in backup.files.items() if own_files.is_shared(k)}
+                past, access = carried_over.note(db), ways_in.note(db)
                 _take_over(db, source, shared, now)
+                carried_over.apply(db, past)
+                returned = ways_in.apply(db, access)
             _restore_config(home, backup)
             own_files.settle(home, shared, store.name)
-        return Restored(backup.manifest, kept)
+        return Restored(backup.manifest, kept, returned)
 
 
 def copy_to_postgresql(settings: Settings, url: str, now: datetime) -> dict[str, int]:
     """Copy the data folder's SQLite store, which stays as it is, and say how much that was."""
     local = replace(settings, database_url="")
     require_store(local)
+    if fault := fault_of(local):
+        raise UnavailableError("The store cannot be copied: %(cause)s.", cause=fault)
     if is_open_elsewhere(local):
         raise UnavailableError(
             "The store is in use. Stop `jianbao serve` and any crawl first,"
@@ -78,9 +85,8 @@ def copy_to_postgresql(settings: Settings, url: str, now: datetime) -> dict[str,
 
 
 def _take_over(db: Connection, source: Connection, files: own_files.Files, now: datetime) -> None:
-    name, past = state.get(db, NAME), carried_over.note(db)
+    name = state.get(db, NAME)
     replace_rows(db, source, now)
-    carried_over.apply(db, past)
     own_files.publish(db, files)
     state.put(db, NAME, name)
     state.put(db, RESTORED, secrets.token_hex(8))

@@ -16,6 +16,12 @@ from store.errors import BadInputError
 from store.restoring import restore
 from store.settings import load_settings
 
+_NOTICES = (  # one for each field of ways_in.Returned
+    "Their password, mail address or role has changed since, and was not turned back",
+    "Removed since, and back with their data but no way to sign in",
+    "Their passwords and keys work as in the backup, even any that were revoked since",
+)
+
 
 @click.command("restore")
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
@@ -35,9 +41,14 @@ def command(file: Path, check: bool) -> None:
         with scratch_folder(settings.home) as scratch, read_backup(file, scratch) as backup:
             click.echo(f"{file} is sound. {in_words(backup.manifest.counts)}")
         return
-    manifest, kept = restore(settings, file, datetime.now(settings.timezone))
+    manifest, kept, returned = restore(settings, file, datetime.now(settings.timezone))
     made = f"{manifest.made.astimezone(settings.timezone):%Y-%m-%d %H:%M}"
     click.echo(f"Restored the backup of {made}. {in_words(manifest.counts)}")
+    for names, notice in zip(returned, _NOTICES, strict=True):
+        if names:
+            click.echo(f"{notice}: {', '.join(names)}")
+    if any(returned):
+        click.echo("`jianbao users reset NAME` replaces a password and revokes the reader's keys.")
     if kept:
         click.echo(f"What it replaced is in {kept}")
     with closing(open_store()) as store:

@@ -53,9 +53,10 @@ def save_delivery(
 
 
 def set_paused(db: Connection, delivery: Delivery, paused: bool, now: datetime) -> None:
-    deliveries.change(db, delivery, paused=paused, asked=False, saved=now)
     if paused:
-        outbox.withdraw(db, delivery.channel_id, delivery.id)
+        deliveries.pause(db, delivery)
+    else:
+        deliveries.change(db, delivery, paused=False, asked=False, saved=now)
 
 
 def send_now(db: Connection, delivery: Delivery) -> None:

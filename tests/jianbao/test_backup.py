@@ -4,6 +4,7 @@ import json
 import random
 import shutil
 from contextlib import closing
+from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 from urllib.request import urlopen
@@ -14,14 +15,30 @@ from sqlalchemy import select
 
 from index.follow import catch_up
 from index.search import Searcher
-from store import channels, clippings, folders, leadership, outbox, own_files, readers, schema
+from personal.accounts import check_setup, delete_account, invite, set_up, setup_token
+from personal.delivery.addresses import remove_channel
+from personal.passwords import set_password
+from store import (
+    channels,
+    clippings,
+    deliveries,
+    folders,
+    keys,
+    leadership,
+    outbox,
+    own_files,
+    passes,
+    readers,
+    schema,
+)
 from store.articles import delete_articles
 from store.backup import MANIFEST
 from store.database import open_store
-from store.errors import UnavailableError
+from store.errors import NotFoundError, UnavailableError
 from store.visibility import VISITOR
 from tests.support.articles import add_articles
 from tests.support.commands import invoke, served, titles_found
+from tests.support.delivery import order
 from tests.support.services import wait_until
 from tests.support.texts import BRIDGE, LIBRARY, prose
 from tests.support.web import make_reader
@@ -119,6 +136,63 @@ def test_a_restore_neither_repeats_news_nor_undoes_an_unsubscription(store, back
         assert (channels.open_channels(db), outbox.stories_sent(db, channel.id)) == ([], {1})
 
 
+@pytest.mark.both_databases
+def test_a_restore_lets_nobody_in_who_was_shut_out_since(store, monkeypatch, tmp_path):
+    mei, lin = make_reader(store, admin=True), make_reader(store, "lin", admin=True, email="l@a.cn")
+    _, moved, dropped = (
+        order(store, mei, "wecom", {"address": f"https://a.example/{n}"}, NOW, for_you="1")
+        for n in range(3)
+    )
+    order(store, lin, "wecom", {"address": "https://a.example/lin"}, NOW, for_you="1")
+    with store.write() as db:
+        for reader in (mei, lin):
+            keys.add(db, reader.id, keys.Grant("token"), "old", f"key of {reader.name}", NOW)
+        session, invitation = passes.issue(db, "session", NOW, mei.id), invite(db, "", NOW)
+    invoke("backup", tmp_path / "news.zip")
+
+    set_password(store, mei, "a new password")
+    with store.write() as db:
+        delete_account(db, lin)
+        passes.revoke(db, "invitation", passes.find(db, "invitation", invitation, NOW).id)
+        channels.change(db, channels.get(db, mei.id, moved.channel_id), address="https://b.example")
+        deliveries.change(db, deliveries.get(db, mei.id, moved.id), paused=False)
+        remove_channel(db, channels.get(db, mei.id, dropped.channel_id))
+        later_session = passes.issue(db, "session", NOW, mei.id)
+        folder = folders.add(db, mei.id, folders.tree(db, mei.id), "新")
+        keys.add(db, mei.id, keys.Grant("folder", folder_id=folder.id), "feed", "its feed", NOW)
+        keys.add(db, mei.id, keys.Grant("app"), "later", "later key", NOW)
+        password = readers.password_hash(db, mei.id)
+
+    said = invoke("restore", tmp_path / "news.zip")
+    assert "not turned back: mei" in said and "no way to sign in: lin" in said
+    invoke("restore", tmp_path / "news.zip")  # a second one must not undo the first one's care
+    with store.read() as db:
+        assert [readers.password_hash(db, each.id) for each in (mei, lin)] == [password, ""]
+        assert readers.get(db, lin.id) == replace(lin, admin=False, email="")
+        assert [key.name for it in (mei, lin) for key in keys.list_keys(db, it.id)] == ["later"]
+        assert passes.find(db, "session", later_session, NOW)
+        assert not passes.find(db, "session", session, NOW)
+        assert not passes.find(db, "invitation", invitation, NOW)
+        orders = deliveries.outgoing(db, mei.id) + deliveries.outgoing(db, lin.id)
+        assert [each.paused for each in orders] == [True, False, True, True]
+        assert channels.get(db, mei.id, moved.channel_id).address == "https://b.example"
+
+    monkeypatch.setenv("JIANBAO_HOME", str(tmp_path / "new machine"))
+    monkeypatch.delenv("JIANBAO_DATABASE_URL", raising=False)
+    assert "revoked since: mei, lin" in invoke("restore", tmp_path / "news.zip")
+    with closing(open_store()) as other, other.read() as db:
+        assert keys.find(db, "key of mei") and not passes.find(db, "session", session, NOW)
+
+
+def test_a_used_link_for_the_first_admin_stays_used(store, tmp_path):
+    token = setup_token(store)
+    invoke("backup", tmp_path / "early.zip")
+    set_up(store, token, "mei", "a long password", NOW)
+    invoke("restore", tmp_path / "early.zip")
+    with store.read() as db, pytest.raises(NotFoundError):
+        check_setup(db, token)
+
+
 def rewritten(backup, **changes):
     """A copy with other manifest fields, or with more files."""
     other = backup.with_name("other.zip")
@@ -157,13 +231,17 @@ def test_a_damaged_newer_or_foreign_file_is_refused(store, backup, tmp_path):
 
 
 @pytest.mark.sqlite_only
-def test_a_store_that_cannot_be_read_is_set_aside(store, backup):
+@pytest.mark.parametrize(
+    ("rubble", "cause"), [(b"x" * 6000, "not a database"), (b"", "is empty")], ids=len
+)
+def test_a_store_that_cannot_be_read_is_set_aside(store, backup, rubble, cause):
     before = contents()
     store.close()
-    (store.home / "jianbao.db").write_bytes(b"rubble" * 1000)
-    assert "not a database" in invoke("backup", status=1)
+    (store.home / "jianbao.db").write_bytes(rubble)
+    assert cause in invoke("backup", status=1)
+    assert cause in invoke("doctor", status=1)
     kept = kept_by(invoke("restore", backup))
-    assert (kept / "jianbao.db").read_bytes() == b"rubble" * 1000
+    assert (kept / "jianbao.db").read_bytes() == rubble
     assert contents() == before
 
 
