@@ -55,9 +55,9 @@ def read_export(content: bytes) -> Export:
     starred, listed = [], 0
     for document in map(_parse, _unpacked(content) if content.startswith(b"PK") else [content]):
         items = [item for item in document["items"] if isinstance(item, dict)]
-        marked = [item for item in items if any(map(_STARRED.fullmatch, _categories(item)))]
-        # Some exports say it once for the whole list; FreshRSS's may hold labelled items too.
-        starred += marked or (items if _STARRED.fullmatch(_text(document, "id")) else [])
+        # FreshRSS lists labelled items with the starred ones: the reader kept those too.
+        whole = _STARRED.fullmatch(_text(document, "id"))
+        starred += [it for it in items if whole or any(map(_STARRED.fullmatch, _categories(it)))]
         listed += len(items)
     if not starred:
         raise BadInputError("The file holds no starred items.")
@@ -112,7 +112,7 @@ def _star(item: dict[str, Any], *, shares_link: bool) -> Star:
         "source": _plain(item, "origin", "title"),
         "published": _text(item, "published") or _text(item, "updated"),
         "enclosures": [
-            {"url": _text(each, "href") or _text(each, "url"), "type": _text(each, "type")}
+            {"url": _attachment(each), "type": _text(each, "type")}
             for each in _list(item, "enclosure")
         ],
     }
@@ -129,6 +129,11 @@ def _star(item: dict[str, Any], *, shares_link: bool) -> Star:
 def _link(item: dict[str, Any]) -> str:
     links = (_text(each, "href") for each in _list(item, "canonical") + _list(item, "alternate"))
     return next(filter(None, links), "")
+
+
+def _attachment(enclosure: Any) -> str:
+    """FreshRSS leaves it escaped. `unescape` would also make © of an unescaped &copy=1."""
+    return (_text(enclosure, "href") or _text(enclosure, "url")).replace("&amp;", "&")
 
 
 def _categories(item: dict[str, Any]) -> list[str]:

@@ -5,20 +5,21 @@ the transaction, and then stays as any clipping outlives its source.
 """
 
 import logging
-from dataclasses import dataclass, field
-from datetime import datetime
-from threading import Event, Lock, Thread
+from contextlib import suppress
+from datetime import UTC, datetime
+from threading import Lock, Thread
 
 from ingest.batch import Batch, Prepared
 from ingest.pipeline import Pipeline, batches
 from ingest.stars import Export, Star, read_export
 from personal.clippings import MAX_NOTE, MAX_TAG, MAX_TAGS
 from personal.typed import one_line
-from store import clippings, intake, reads, sources
-from store.articles import Headline, headlines
+from store import clippings, intake, reads, sources, star_reports
+from store.articles import headlines
 from store.clippings import Clipping
 from store.database import Connection, Store
 from store.errors import JianbaoError, UnavailableError
+from store.star_reports import Report
 from store.visibility import Viewer, unmuted_viewer
 
 _BATCH = 50
@@ -26,20 +27,7 @@ _BATCH = 50
 _importing = Lock()  # It keeps a core busy, and the server has pages to serve.
 
 
-@dataclass
-class Report:
-    """Filled in as the import goes."""
-
-    total: int
-    unstarred: int
-    unusable: list[str]
-    added: int = 0
-    known: int = 0
-    failure: JianbaoError | None = None
-    finished: Event = field(default_factory=Event)
-
-
-def start_import(store: Store, reader_id: int, content: bytes, now: datetime) -> Report:
+def start_import(store: Store, reader_id: int, content: bytes, now: datetime) -> Thread:
     """Check the file, and import it in the background: a long one outlasts any request.
 
     Importing a file again adds only what is missing. Old stars teach the interests nothing.
@@ -48,25 +36,35 @@ def start_import(store: Store, reader_id: int, content: bytes, now: datetime) ->
         raise UnavailableError("Another import is running. Try again in a minute.")
     try:
         export = read_export(content)
-        report = Report(len(export.items), export.unstarred, export.unusable)
-        Thread(target=_run, args=(store, reader_id, export, report, now), daemon=True).start()
+        report = Report(now, len(export.items), export.unstarred, export.unusable)
+        _save(store, reader_id, report)
+        thread = Thread(target=_run, args=(store, reader_id, export, report, now), daemon=True)
+        thread.start()
     except BaseException:
         _importing.release()
         raise
-    return report
+    return thread
 
 
 def _run(store: Store, reader_id: int, export: Export, report: Report, now: datetime) -> None:
     try:
         _import(store, reader_id, export, report, now)
+        report.finished = True
     except JianbaoError as error:
-        report.failure = error
+        report.failure = (error.template, error.values)
     except Exception:  # no request is left to show it
         logging.getLogger(__name__).exception("An import of stars broke off")
-        report.failure = UnavailableError("Something went wrong on the server.")
+        report.failure = ("Something went wrong on the server.", {})
     finally:
         _importing.release()
-        report.finished.set()
+    with suppress(UnavailableError):  # then its silence tells
+        _save(store, reader_id, report)
+
+
+def _save(store: Store, reader_id: int, report: Report) -> None:
+    with store.write() as db:
+        report.heard = datetime.now(UTC)
+        star_reports.save(db, reader_id, report)
 
 
 def _import(store: Store, reader_id: int, export: Export, report: Report, now: datetime) -> None:
@@ -79,6 +77,7 @@ def _import(store: Store, reader_id: int, export: Export, report: Report, now: d
             added = _clip_all(db, unmuted_viewer(db, reader_id), usable, now)
         report.added += added
         report.known += len(usable) - added
+        _save(store, reader_id, report)
 
 
 def _clip_all(
@@ -91,9 +90,8 @@ def _clip_all(
     source_ids: dict[str, int] = {}
     new = []
     for star, entry in stars:
-        if (same := held.get((entry.article.key, entry.article.title))) and _is_as_full(
-            same, entry
-        ):
+        same = held.get((entry.article.key, entry.article.title))
+        if same and (same.complete or not entry.article.complete):
             found.append((star, same.id, same.story_id))
             continue
         title = star.record.source
@@ -111,10 +109,6 @@ def _clip_all(
     for source_id in source_ids.values():
         sources.remove_source(db, source_id)
     return added
-
-
-def _is_as_full(held: Headline, entry: Prepared) -> bool:
-    return held.complete or not entry.article.complete
 
 
 def _clip(

@@ -25,3 +25,8 @@ def drop(db: Connection, name: str) -> None:
 def of_reader(reader_id: int) -> str:
     """The name of the stamps that `story_sets` keeps for a reader."""
     return f"marks of {reader_id}"
+
+
+def of_import(reader_id: int) -> str:
+    """The name of the report that `star_reports` keeps for a reader."""
+    return f"import of {reader_id}"

@@ -37,6 +37,12 @@ def yes_or_no(name: str) -> bool | None:
     return {"yes": True, "no": False}.get(text(name))
 
 
+def upload() -> bytes:
+    if not (file := request.files.get("file")):
+        raise BadInputError("Choose a file first.")
+    return file.read()
+
+
 def client_address() -> str:
     """Behind TRUSTED_PROXY, the server has already put the browser's address here."""
     return request.remote_addr or ""

@@ -2,14 +2,18 @@
 
 import json
 import zipfile
+from datetime import timedelta
 from io import BytesIO
+from threading import Event
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from ingest import stars
-from store import sources
+from ingest.pipeline import Pipeline
+from personal import star_import
+from store import sources, star_reports
 from tests.support.apps import STATE, api_client
 from tests.support.articles import add_articles
 from tests.support.services import wait_until
@@ -27,10 +31,16 @@ FRESHRSS = {
             "timestampUsec": "1600000600000000",
             "alternate": [{"href": "https://tea.example/1", "type": "text/html"}],
             "content": {"content": '<p onclick="x()">春茶上市。<img src="/a.png"></p>'},
+            "enclosure": [{"href": "https://tea.example/a.mp3?v=1&amp;copy=2", "type": "audio"}],
             "origin": {"streamId": "feed/4", "title": "茶报"},
             "categories": [STATE + "starred", STATE + "read", "user/-/label/饮食", "茶"],
         },
-        {"title": "只有标签", "alternate": [{"href": "https://tea.example/2"}]},
+        {
+            "title": "只有标签",
+            "timestampUsec": "1500000000000000",
+            "alternate": [{"href": "https://tea.example/2"}],
+            "categories": [STATE + "unread", "user/-/label/待读"],
+        },
         {"title": "没有网址", "categories": [STATE + "starred"]},
     ],
 }
@@ -65,7 +75,8 @@ def site(store, monkeypatch):
     browser = signed_in(app, store, mei)
 
     def upload(content):
-        return browser.post("/clippings/import", data={"file": (BytesIO(content), "export")})
+        form = {"file": (BytesIO(content), "export")}
+        return browser.post("/clippings/import", data=form, follow_redirects=True)
 
     return app, upload, api_client(app, store, mei)
 
@@ -73,15 +84,17 @@ def site(store, monkeypatch):
 def test_a_freshrss_export_becomes_private_clippings_once(site, store):
     app, upload, api = site
     page = upload(json.dumps(FRESHRSS, ensure_ascii=False).encode("utf-8-sig")).text
-    assert "added: 1. Already clipped: 0" in page and "left out: 1" in page and "没有网址" in page
-    assert "added: 0. Already clipped: 1" in upload(zipped(starred_2026=FRESHRSS, feed=[])).text
-    [kept] = api.get("/api/v1/clippings").json["results"]
+    assert "added: 2. Already clipped: 0" in page and "没有网址" in page
+    assert "added: 0. Already clipped: 2" in upload(zipped(starred_2026=FRESHRSS, feed=[])).text
+    kept, labelled = api.get("/api/v1/clippings").json["results"]
+    assert (labelled["tags"], labelled["read"]) == (["待读"], False)
     assert (kept["title"], kept["source"], kept["author"]) == ("茶 & 点心", "茶报", "林一")
     assert (kept["tags"], kept["read"]) == (["饮食"], True)
     assert kept["published"] == "2020-09-13T12:26:40+00:00"
     assert kept["clipped_at"] == "2020-09-13T12:36:40Z"
-    html = api.get("/api/v1/articles/1").json["html"]
-    assert "https://tea.example/a.png" in html and "onclick" not in html
+    whole = api.get("/api/v1/articles/1").json
+    assert "https://tea.example/a.png" in whole["html"] and "onclick" not in whole["html"]
+    assert whole["enclosures"][0]["url"] == "https://tea.example/a.mp3?v=1&copy=2"
     lin = api_client(app, store, make_reader(store, "lin"))
     assert lin.get("/api/v1/articles/1").status_code == 404
     with store.read() as db:
@@ -153,12 +166,19 @@ def test_a_second_starred_copy_adds_its_labels_and_note(site):
         assert (kept["tags"], kept["note"]) == (["east", "桥", "west"], "from east\n\nfrom west")
 
 
-def test_a_long_import_goes_on_after_its_request(store, monkeypatch):
-    browser = signed_in(create_app(store), store, make_reader(store))
+def test_any_node_tells_how_an_import_stands(store, monkeypatch):
+    mei, go_on = make_reader(store), Event()
+    browser, elsewhere = (signed_in(create_app(store), store, mei) for _ in range(2))
     monkeypatch.setattr("webui.views.stars.PATIENCE", 0)
+    monkeypatch.setattr(star_import, "Pipeline", lambda store: go_on.wait(60) and Pipeline(store))
     file = (BytesIO(json.dumps(GOOGLE).encode()), "starred.json")
-    with store.write():  # which the import must wait for
-        page = browser.post("/clippings/import", data={"file": file}).text
-    assert "Importing: 0 of 2" in page
-    wait_until(lambda: "added: 2" in browser.get("/clippings/import?running=1").text)
-    assert "cut short" in browser.get("/clippings/import?running=1").text
+    browser.post("/clippings/import", data={"file": file})
+    assert "Importing: 0 of 2" in elsewhere.get("/clippings/import").text
+
+    with monkeypatch.context() as later:  # as if its server had been stopped
+        later.setattr(star_reports, "LONGEST_SILENCE", timedelta(0))
+        assert "cut short" in elsewhere.get("/clippings/import").text
+
+    go_on.set()
+    wait_until(lambda: "added: 2" in elsewhere.get("/clippings/import").text)
+    assert "added: 2" not in browser.get("/clippings/import").text

@@ -1,56 +1,41 @@
 """Bringing stars from another reader."""
 
-from typing import TYPE_CHECKING
+from contextlib import suppress
 
-from flask import Blueprint, render_template, request
+from flask import Blueprint, redirect, render_template, url_for
+from werkzeug import Response
 
-from store.errors import BadInputError
-from webui.context import now, per_app, signed_in, store
+from store import star_reports
+from store.errors import JianbaoError, UnavailableError
+from webui import fields
+from webui.context import now, signed_in, store
 from webui.errors import explain
 from webui.security import login_required
 
-if TYPE_CHECKING:
-    from personal.star_import import Report
-
 blueprint = Blueprint("stars", __name__, url_prefix="/clippings/import")
 
-PATIENCE = 10  # seconds; an import that takes longer is followed from the page
+PATIENCE = 2  # seconds; an import that takes longer is followed from the page
 
 
 @blueprint.get("")
 @login_required
 def page() -> str:
-    return _page()
+    """A report is kept until the reader has seen its end."""
+    with store().read() as db:
+        report = star_reports.load(db, signed_in().id)
+    running, failure = bool(report and report.running(now())), ""
+    if report and not running:
+        if report.failure:
+            failure = explain(JianbaoError(report.failure[0], **report.failure[1]))
+        with suppress(UnavailableError), store().write() as db:
+            star_reports.forget(db, signed_in().id)
+    return render_template("apps/stars.html", report=report, running=running, failure=failure)
 
 
 @blueprint.post("")
 @login_required
-def upload() -> str:
+def upload() -> Response:
     from personal.star_import import start_import  # it brings the whole pipeline with it
 
-    file = request.files.get("file")
-    if not file:
-        raise BadInputError("Choose a file first.")
-    report = _reports()[signed_in().id] = start_import(store(), signed_in().id, file.read(), now())
-    report.finished.wait(PATIENCE)
-    return _page()
-
-
-def _page() -> str:
-    report = _reports().get(signed_in().id)
-    running = bool(report and not report.finished.is_set())
-    if not running:
-        _reports().pop(signed_in().id, None)
-    return render_template(
-        "apps/stars.html",
-        report=report,
-        running=running,
-        failure=report and report.failure and explain(report.failure),
-        lost=not report and "running" in request.args,
-    )
-
-
-@per_app
-def _reports() -> dict[int, "Report"]:
-    """By reader, until they have seen the end."""
-    return {}
+    start_import(store(), signed_in().id, fields.upload(), now()).join(PATIENCE)
+    return redirect(url_for(".page"), 303)

@@ -91,10 +91,7 @@ def opml() -> str:
 def import_opml() -> str | Response:
     from personal.opml_transfer import import_opml
 
-    upload = request.files.get("file")
-    if not upload:
-        raise BadInputError("Choose a file first.")
-    report = import_opml(store(), signed_in(), upload.read(), now())
+    report = import_opml(store(), signed_in(), fields.upload(), now())
     summary = _(
         "Subscriptions added: %(added)s. Already followed: %(known)s.",
         added=report.added,
