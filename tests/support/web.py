@@ -22,10 +22,10 @@ def make_reader(store, name="mei", *, admin=False, **profile):
         return readers.get(db, reader.id)
 
 
-def follow(store, reader, source_id, **options):
+def follow(store, reader, source_id, now=None, **options):
     """Subscribe without any check; options are channel, folder_id and title."""
     with store.write() as db:
-        return subscriptions.add(db, reader.id, source_id, datetime.now(UTC), **options)
+        return subscriptions.add(db, reader.id, source_id, now or datetime.now(UTC), **options)
 
 
 class Browser(FlaskClient):

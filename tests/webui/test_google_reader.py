@@ -13,8 +13,9 @@ from hypothesis import strategies as st
 
 from index.follow import catch_up
 from personal import filing, picks, subscribing
+from personal.mutes import add_mute
 from personal.topics import save_topic
-from store import clippings, folders, reads
+from store import clippings, folders, mutes, reads
 from tests.support.apps import READER, STATE, app_client, make_key
 from tests.support.articles import add_articles
 from tests.support.browser import serving
@@ -30,14 +31,14 @@ TECH = "user/-/label/新闻/科技"
 @pytest.fixture
 def site(store):
     """feed/1 (chip, film) is in 新闻/科技, feed/2 (fab, car) in no folder; one topic, 芯片."""
-    now = datetime.now(UTC)
-    ids, reader = fill(store, now - timedelta(hours=1)), make_reader(store)
+    now = datetime.now(UTC) - timedelta(hours=1)
+    ids, reader = fill(store, now), make_reader(store)
     with store.write() as db:
         news = filing.add_folder(db, reader, "新闻")
         tech = filing.add_folder(db, reader, "科技", news.id)
         save_topic(db, reader.id, "", "芯片", now)
-    follow(store, reader, 1, folder_id=tech.id)
-    follow(store, reader, 2)
+    follow(store, reader, 1, now, folder_id=tech.id)
+    follow(store, reader, 2, now)
     app = create_app(store)
     plain, full = (app_client(app, store, reader, topics) for topics in (False, True))
     return SimpleNamespace(app=app, reader=reader, ids=ids, plain=plain, full=full)
@@ -202,6 +203,25 @@ def test_times_are_those_of_arrival(site, store):
         post(site.plain, "edit-tag", i=listed(site.plain), r=READ)
         post(site.plain, "mark-all-as-read", s="user/1/state/com.google/reading-list", ts=stamp)
         assert titles(site.plain, xt=READ) == ["迟到的旧闻"]
+
+
+def test_a_sync_brings_old_articles_that_have_joined_the_stream_since(site, store):
+    now = datetime.now(UTC)
+    since = int(now.timestamp())
+    with store.write() as db:
+        mute = add_mute(db, site.reader.id, "票房", None, now)
+    assert titles(site.plain) == named("car", "fab", "chip")
+
+    with store.write() as db:
+        mutes.remove(db, site.reader.id, mute.id, now)
+        save_topic(db, site.reader.id, "", "图书馆", now)
+    follow(store, site.reader, 3)
+    assert set(titles(site.plain, ot=since)) == set(named("film", "export", "cat"))
+
+    # This app's lists are not remembered, as after a restart or on another node.
+    assert titles(site.full, "feed/3", ot=since) == named("cat", "export")
+    assert titles(site.full, "feed/topic-2", ot=since) == named("cat")
+    assert titles(site.full, "feed/1", ot=since) == titles(site.plain, ot=since + 60) == []
 
 
 def test_unread_counts_agree_with_the_lists(site):

@@ -104,7 +104,7 @@ def test_unclipping_can_be_undone_after_the_source_has_gone(app, store, mei, bro
 def test_an_app_gets_the_article_that_was_being_stored_while_it_synced(app, store, mei):
     with store.write() as db:
         source_id = import_source(db, "青溪日报", NOW).id
-    follow(store, mei, source_id)
+    follow(store, mei, source_id, NOW - timedelta(hours=1))
     client, synced = app_client(app, store, mei, with_topics=False), datetime.now(UTC)
 
     def listed(**query):

@@ -10,9 +10,9 @@ It has no specification. This differs from what FreshRSS and Miniflux serve in t
 - Muted stories are in no stream but the starred one.
 - A nested folder is the label `parent/child`, and holds only its own feeds. A feed has one label
   at most, and items have no labels of their own.
-- `ot`, `nt` and `ts` are compared with the time at which an item joined the stream.
+- `ot`, `nt` and `ts` are compared with the time at which an item arrived, not with its date.
   With `ot`, that is the order too; without it, the order is that of publication.
-  `ot` also brings what was still being stored or indexed when the app listed the stream then.
+  `ot` also brings older items that have joined since, such as those of a new subscription.
 - `quickadd` takes a site that has no feed.
 - Answers are JSON whatever `output` says, apart from `/reader/atom/`. Unknown states are empty.
 """

@@ -15,7 +15,7 @@ from store.subscriptions import Subscription
 from store.syncing import Star
 from webui.context import folder_tree, per_request, signed_in, store
 from webui.syndication import full_address
-from webui.views.google_reader.names import LABEL, plain_stream
+from webui.views.google_reader.names import LABEL, microseconds, plain_stream
 
 FOR_YOU_LANE = 1  # the topics follow, by their ids
 CLIPPINGS = "feed/clippings"
@@ -30,6 +30,7 @@ class Feed:
     label: str = ""
     subscription: Subscription | None = None
     query: str = ""  # a topic's
+    made: int = 0  # a topic's, in microseconds
 
 
 @per_request
@@ -50,7 +51,8 @@ def lanes() -> dict[int, Feed]:
     with store().read() as db:
         for each in topics.list_topics(db, signed_in().id):
             page, lane = full_address("topics.page", topic_id=each.id), FOR_YOU_LANE + each.id
-            feeds.append(Feed(f"feed/topic-{each.id}", each.name, page, lane, query=each.query))
+            name, made = f"feed/topic-{each.id}", microseconds(each.created)
+            feeds.append(Feed(name, each.name, page, lane, query=each.query, made=made))
     return {feed.lane: feed for feed in feeds}
 
 

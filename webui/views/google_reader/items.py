@@ -172,11 +172,9 @@ def _page(stream: str, most: int) -> tuple[list[int], dict[str, str]]:
     limit = min(whole_number(given.get("n", ""), 0, LARGEST_ID) or PAGE, most)
     if not given.get("c"):
         bring_picks(stream)
-    newest_id = latecomers.newest_listable()
-    entries = narrowed(entries_of(stream), _states("it"), _states("xt"))
-    late = latecomers.missed(stream, entries, since, newest_id)
-    entries = entries._replace(arrived=entries.arrived.clip(late * since))
-    entries = arrived_between(entries, since, before)
+    entries = entries_of(stream)
+    entries = entries._replace(arrived=latecomers.arrivals(stream, entries, since))
+    entries = arrived_between(narrowed(entries, _states("it"), _states("xt")), since, before)
     # An app that asks what is new may stop at the first item that it has.
     times = entries.arrived if since else entries.time
     page = cut_page(times, entries.id, given.get("r") == "o", given.get("c", ""), limit)

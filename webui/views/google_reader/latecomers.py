@@ -1,50 +1,80 @@
-"""Items that bear a time before an app's last sync, but could not be listed until after it.
+"""Items that bear a time before an app's last sync, but joined the stream only after it.
 
-An article is stamped before it is stored, and a topic has it only once it is indexed. Ids are
-committed in order, so the newest id that a listing could see tells which items it missed.
+The store knows when a feed was subscribed to and when a topic was made. Every other cause (a mute
+that ends, a second source that lists an old article, an index that lags) shows only in how the
+stream differs from what the app last listed, which each server remembers for itself.
 """
 
+import zlib
 from collections import deque
 from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
 
+import numpy as np
 from flask import g, request
 
 from personal.mutes import LONGEST_HOLD
+from store.id_sets import Numbers, is_among
 from store.ledger import Flags
-from store.shelf import Entries
-from webui.context import now, per_app, searcher, shelf, viewer
+from store.shelf import Entries, Selection
+from webui.context import folder_tree, now, per_app, shelf
 from webui.views.google_reader import feeds
-from webui.views.google_reader.names import Item, microseconds
+from webui.views.google_reader.names import ARTICLE_BITS, microseconds
 
-_LATEST = int(LONGEST_HOLD.total_seconds() * 1e6)  # microseconds that an item may be late by
+_LATEST = int(LONGEST_HOLD.total_seconds() * 1e6)  # microseconds that storing and indexing may take
 
 
 class _Listing(NamedTuple):
     time: int
-    newest_id: int
+    held: dict[int, bytes]  # by lane, a bit an article, compressed
 
 
-def newest_listable() -> int:
-    """To be asked before the stream is read: it may then hold more, but never less."""
-    waits_for_index = feeds.lanes() or viewer().muted_stories
-    indexed = [searcher().progress().newest_id] if waits_for_index else []
-    return min([*indexed, shelf().last_article])
+def arrivals(stream: str, entries: Entries, since: int) -> Numbers:
+    """For a whole stream; a latecomer arrives at `since`. Notes the present listing."""
+    lanes, ids = entries.id >> ARTICLE_BITS, entries.id & (1 << ARTICLE_BITS) - 1
+    rows_of = {lane: rows for lane in (0, *feeds.lanes()) if (rows := lanes == lane).any()}
+    then = _listing_at(since, stream, {lane: _packed(ids[rows]) for lane, rows in rows_of.items()})
+    if since <= entries.arrived.min(initial=since):
+        return entries.arrived
+    # What arrived well between that listing and `since`, the app has chosen to skip.
+    wanted = (entries.arrived < then.time) | (entries.arrived >= since - _LATEST)
+    late = np.zeros(len(ids), bool)
+    for lane, rows in rows_of.items():
+        unlisted = ~is_among(ids[rows], _unpacked(then.held[lane]) if lane in then.held else ())
+        late[rows] = (unlisted & wanted[rows]) | _of_new_feeds(lane, ids[rows], since)
+    return entries.arrived.clip(late * since)
 
 
-def missed(stream: str, entries: Entries, since: int, newest_id: int) -> Flags:
-    """Those of the entries that this app's listing at `since` lacked. Notes the present one."""
+def _listing_at(since: int, stream: str, held: dict[int, bytes]) -> _Listing:
+    """This app's last one until then, else the earliest that is known."""
     filters = (tuple(request.values.getlist(name)) for name in ("it", "xt"))
     listings = _memory()(hash((g.app_key.id, stream, *filters)))
-    if not listings or listings[-1].newest_id != newest_id:
-        listings.append(_Listing(microseconds(now()), newest_id))
+    # Later pages do not show the app what has joined the first.
+    if not listings or (listings[-1].held != held and not request.values.get("c")):
+        listings.append(_Listing(microseconds(now()), held))
     known = list(listings)
-    then = max((each for each in known if each.time <= since), default=known[0])
-    article_ids = entries.id % Item(1, 0).number
-    return (article_ids > then.newest_id) & (entries.arrived >= since - _LATEST)
+    return next((each for each in reversed(known) if each.time <= since), known[0])
+
+
+def _of_new_feeds(lane: int, article_ids: Numbers, since: int) -> Flags | bool:
+    if lane:
+        return feeds.lanes()[lane].made >= since
+    new = [each for each in folder_tree().all_subscriptions() if microseconds(each.added) >= since]
+    return bool(new) and is_among(article_ids, shelf().entries(Selection(subscriptions=new)).id)
+
+
+def _packed(article_ids: Numbers) -> bytes:
+    flags = np.zeros(article_ids.max() + 1, bool)
+    flags[article_ids] = True
+    return zlib.compress(np.packbits(flags).tobytes(), 1)
+
+
+def _unpacked(packed: bytes) -> Numbers:
+    bits = np.unpackbits(np.frombuffer(zlib.decompress(packed), np.uint8))
+    return np.flatnonzero(bits.view(bool))
 
 
 @per_app
 def _memory() -> Callable[[int], deque[_Listing]]:
-    return lru_cache(maxsize=5_000)(lambda _list: deque(maxlen=8))
+    return lru_cache(maxsize=5_000)(lambda _list: deque(maxlen=4))

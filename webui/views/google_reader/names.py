@@ -10,7 +10,7 @@ STATE = "user/-/state/com.google/"
 LABEL = "user/-/label/"
 READING_LIST = f"{STATE}reading-list"
 
-_ARTICLE_BITS = 32
+ARTICLE_BITS = 32
 _LONG_ID = "tag:google.com,2005:reader/item/"
 # Padded hexadecimal starts with a zero, which no decimal does.
 _ITEM = re.compile(rf"(?:{_LONG_ID}|(?=0[0-9a-f]{{15}}$))([0-9a-f]{{1,16}})|([0-9]{{1,19}})", re.I)
@@ -24,11 +24,11 @@ class Item(NamedTuple):
 
     @classmethod
     def of(cls, number: int) -> "Item":
-        return cls(*divmod(number, 1 << _ARTICLE_BITS))
+        return cls(*divmod(number, 1 << ARTICLE_BITS))
 
     @property
     def number(self) -> int:
-        return self.lane << _ARTICLE_BITS | self.article_id
+        return self.lane << ARTICLE_BITS | self.article_id
 
     @property
     def long_id(self) -> str:
