@@ -2,11 +2,12 @@
 
 import os
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from difflib import get_close_matches
-from ipaddress import ip_network
+from ipaddress import ip_address, ip_network
 from pathlib import Path
 from typing import Annotated, Any, Literal, get_args, get_origin
+from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo
 
 import msgspec
@@ -100,31 +101,66 @@ def _convert(name: str, value: Any, place: str) -> Any:
         )
     try:
         return _typed(name, value)
-    except (msgspec.ValidationError, ValueError, LookupError, TypeError, OSError) as error:
+    except (msgspec.ValidationError, ValueError, TypeError) as error:
         raise BadInputError("%(place)s is not valid: %(cause)s", place=place, cause=error) from None
 
 
 def _typed(name: str, value: Any) -> Any:
     kind = _TYPES[name]
-    if kind is ZoneInfo:
-        return ZoneInfo(value)
-    if kind is WebAddress:
-        if value and not str(value).startswith(("http://", "https://")):
-            raise ValueError("it must start with http:// or https://")
-        return value.rstrip("/") if value else ""
-    if name == "allow_hosts":
-        return _hosts(value)
+    if read := _web_address if kind is WebAddress else _READERS.get(name):
+        is_list = name == "allow_hosts" and isinstance(value, list)
+        return read(",".join(value) if is_list else msgspec.convert(value, str).strip())
     if get_origin(kind) is Literal:
         if str(value).lower() not in get_args(kind):
             raise ValueError(f"choose one of {', '.join(get_args(kind))}")
         return str(value).lower()
+    if kind is bool and str(value).lower() not in {"true", "false", "1", "0"}:
+        raise ValueError("choose true or false")
     return msgspec.convert(value, kind, strict=False)
 
 
-def _hosts(value: Any) -> tuple[str, ...]:
-    listed = value if isinstance(value, str) else ",".join(value)
-    hosts = tuple(listed.lower().replace("，", ",").replace(",", " ").split())
+def _web_address(text: str) -> str:
+    parts = urlsplit(text)
+    if text and not (parts.scheme in {"http", "https"} and parts.hostname):
+        raise ValueError("it must start with http:// or https:// and a host")
+    return parts.geturl().rstrip("/")
+
+
+def _zone(text: str) -> ZoneInfo:
+    try:
+        return ZoneInfo(text)
+    except (ValueError, LookupError, OSError):
+        raise ValueError("it must be a name such as Asia/Shanghai or UTC") from None
+
+
+def _host(text: str) -> str:
+    """With a port or a scheme, it would never be found or never match."""
+    if text.count(":") == 1 or "//" in text:  # an IPv6 address has two or more
+        raise ValueError(f"give {text} as the host alone, with no port or scheme")
+    return text
+
+
+def _hosts(text: str) -> tuple[str, ...]:
+    hosts = tuple(map(_host, text.lower().replace("，", ",").replace(",", " ").split()))
     for host in hosts:
         if "/" in host:
             ip_network(host, strict=False)
     return hosts
+
+
+def _proxy(text: str) -> str:
+    """The server compares it with each peer's address as text."""
+    if text in {"", "*"}:
+        return text
+    try:
+        return str(ip_address("127.0.0.1" if text.lower() == "localhost" else text))
+    except ValueError:
+        raise ValueError("it must be one IP address, not a name or a network") from None
+
+
+_READERS: dict[str, Callable[[str], object]] = {
+    "allow_hosts": _hosts,
+    "smtp_host": _host,
+    "timezone": _zone,
+    "trusted_proxy": _proxy,
+}

@@ -72,13 +72,25 @@ def top_of(path: str) -> str:
 def load_taxonomy(home: Path) -> Taxonomy:
     """The built-in categories, with those of the data folder's categories.toml added."""
     entries = _read_entries(_BUILT_IN)
-    for path, extra in _read_entries(home / OPERATOR_FILE).items():
+    tops = [path for path in entries if "/" not in path]
+    by_name = {fold(name): top for top in tops for name in (top, entries[top].english)}
+    for heading, extra in _read_entries(home / OPERATOR_FILE).items():
+        # Else "Sport/Frisbee" would make a second 体育, and take over its channels.
+        typed, slash, sub = heading.partition("/")
+        path = by_name.get(fold(typed), typed) + slash + sub
         entries.setdefault(top_of(path), Entry())
         known = entries.get(path, Entry())
         entries[path] = Entry(
-            extra.english or known.english, known.aliases + extra.aliases, extra.words
+            extra.english or known.english,
+            known.aliases + _one_each(extra.aliases),
+            known.words + _one_each(extra.words),
         )
     return Taxonomy(entries)
+
+
+def _one_each(names: tuple[str, ...]) -> tuple[str, ...]:
+    """A Chinese keyboard makes ["甲，乙"] of a list."""
+    return tuple(part for name in names for part in re.split("[，、]", name) if part.strip())
 
 
 def _narrows(path: str, found: str) -> bool:
@@ -102,7 +114,7 @@ def _read_entries(file: Path) -> dict[str, Entry]:
 
 
 def _checked_entry(file: Path, heading: str, table: object) -> tuple[str, Entry]:
-    steps = [step.strip() for step in heading.split("/")]
+    steps = [step.strip() for step in re.split("[/／]", heading)]
     if len(steps) > 2 or not all(steps):
         raise BadInputError(
             "%(path)s: %(name)s must be a category or a category/sub-category.",

@@ -66,6 +66,15 @@ def test_an_operator_adds_a_category(store):
     assert category(store, "Sunday", label="frisbee") == ("体育/飞盘", "publisher")
 
 
+@pytest.mark.parametrize("top", ["体育／", "體育/", "sport / "])
+def test_a_heading_may_name_a_built_in_category_in_any_of_its_ways(tmp_path, top):
+    text = f'["{top}飞盘"]\nwords = ["飞盘，掷准"]'
+    (tmp_path / "categories.toml").write_text(text, encoding="utf-8")
+    taxonomy = load_taxonomy(tmp_path)
+    assert taxonomy.entries["体育/飞盘"].words == ("飞盘", "掷准")
+    assert taxonomy.resolve("Sport") == "体育"
+
+
 @pytest.mark.parametrize("text", ["[体育", '["甲/乙/丙"]', '["体育"]\nalias = ["x"]'])
 def test_a_faulty_taxonomy_is_named(tmp_path, text):
     (tmp_path / "categories.toml").write_text(text, encoding="utf-8")

@@ -23,6 +23,11 @@ def test_a_file_saved_on_windows_reads_like_a_clean_one(home):
     assert (settings.days, settings.allow_hosts) == (5, ("nas.lan", "10.0.0.0/8"))
 
 
+def test_addresses_are_given_in_the_form_that_they_are_compared_in(home):
+    settings = load(home, 'base_url = " HTTPS://a.example/"\ntrusted_proxy = "localhost"')
+    assert (settings.base_url, settings.trusted_proxy) == ("https://a.example", "127.0.0.1")
+
+
 @pytest.mark.parametrize(
     ("config", "variables", "cause"),
     [
@@ -35,6 +40,12 @@ def test_a_file_saved_on_windows_reads_like_a_clean_one(home):
         ("", {"TIMEZONE": "Mars/Base"}, "JIANBAO_TIMEZONE"),
         ("", {"ALLOW_HOSTS": "10.0.0.0/99"}, "JIANBAO_ALLOW_HOSTS"),
         ("", {"BASE_URL": "news.example.org"}, "https://"),
+        ("", {"BASE_URL": "https://"}, "a host"),
+        ("", {"FULL_TEXT": "no"}, "true or false"),
+        ("", {"TIMEZONE": "UTC+8"}, "such as Asia/Shanghai"),
+        ("", {"ALLOW_HOSTS": "::1, rsshub.lan:1200"}, "rsshub.lan:1200 as the host alone"),
+        ("", {"SMTP_HOST": "smtp.example.org:465"}, "no port"),
+        ("", {"TRUSTED_PROXY": "172.17.0.0/16"}, "one IP address"),
     ],
 )
 def test_a_bad_setting_is_named(home, config, variables, cause):
