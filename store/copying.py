@@ -50,20 +50,21 @@ def is_unused(db: Connection) -> bool:
 def replace_rows(target: Connection, source: Connection, now: datetime) -> None:
     """Make the target hold what the source does, and nothing else.
 
-    Its log of changes goes on from where it was and names every article that comes or goes, so
-    indexes follow as they follow any edit. No id that either store has given is given again.
+    Its log of changes goes on from where it was and names every article that comes, goes or
+    differs, so indexes follow as they follow any edit. No id of either store is given again.
     """
-    tables = schema.all_tables()
-    logged_until = last_change(target)
-    vanishing = set(target.scalars(select(article_changes.c.article_id)))
-    vanishing.difference_update(source.scalars(select(article_changes.c.article_id)))
+    tables, log = schema.all_tables(), _continued_log(target, source)
     if target.dialect.name == "sqlite":  # a folder may come before its parent
         target.exec_driver_sql("PRAGMA defer_foreign_keys=ON")
-    for table in reversed(tables):
+    if two_files := target.dialect.name == source.dialect.name == "sqlite":
+        target.exec_driver_sql("ATTACH ? AS source", (source.engine.url.database,))
+    for table in [article_changes] if two_files else reversed(tables):
         target.execute(delete(table))
     for table in tables:
         if table is article_changes:
-            _insert(target, table, _continued_log(source, logged_until, sorted(vanishing)))
+            _insert(target, table, log)
+        elif two_files:
+            _mend_from_attached(target, table)
         else:
             _insert(target, table, _rows(source, *map(_as_stored, table.c)))
         if (column := table.autoincrement_column) is not None:
@@ -85,9 +86,37 @@ def _rows(db: Connection, *columns: ColumnElement[Any]) -> Iterator[Sequence[Any
         yield from map(tuple, result)
 
 
-def _continued_log(source: Connection, after: int, vanishing: list[int]) -> Rows:
-    yield from _rows(source, article_changes.c.number + after, article_changes.c.article_id)
-    yield from enumerate(vanishing, after + last_change(source) + 1)
+def _continued_log(target: Connection, source: Connection) -> Rows:
+    """An article whose last change is the same in both keeps its place, so no index rereads it."""
+    after, vanishing = last_change(target), dict(_last_changes(target))
+    log = [
+        (change[0] if vanishing.pop(article_id, None) == change else change[0] + after, article_id)
+        for article_id, change in _last_changes(source)
+    ]
+    return [*log, *enumerate(sorted(vanishing), after + last_change(source) + 1)]
+
+
+def _last_changes(db: Connection) -> Iterator[tuple[int, tuple[int, int]]]:
+    """By article: the number, and a hash to tell apart two stores that went on from one copy."""
+    traits = (_as_stored(articles.c.first_seen), *articles.c["story_id", "category", "title"])
+    query = select(article_changes, *traits).outerjoin(
+        articles, articles.c.id == article_changes.c.article_id
+    )
+    for number, article_id, *values in db.execute(query):
+        yield article_id, (number, hash(tuple(values)))
+
+
+def _mend_from_attached(db: Connection, table: Table) -> None:
+    """Write only the rows that differ. What goes with them comes back in its own table's turn."""
+    quote = db.dialect.identifier_preparer.quote
+    name, columns = quote(table.name), [quote(column.name) for column in table.c]
+    same = " AND ".join(f"theirs.{column} IS ours.{column}" for column in columns)
+    twin = f"SELECT 1 FROM source.{name} AS theirs WHERE {same}"
+    db.exec_driver_sql(f"DELETE FROM main.{name} AS ours WHERE NOT EXISTS ({twin})")
+    listed = ", ".join(columns)
+    db.exec_driver_sql(
+        f"INSERT OR IGNORE INTO main.{name} ({listed}) SELECT {listed} FROM source.{name}"
+    )
 
 
 def _insert(db: Connection, table: Table, rows: Rows) -> None:

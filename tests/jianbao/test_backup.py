@@ -31,7 +31,7 @@ from store import (
     readers,
     schema,
 )
-from store.articles import delete_articles
+from store.articles import changes_since, delete_articles, last_change, set_category
 from store.backup import MANIFEST
 from store.database import open_store
 from store.errors import NotFoundError, UnavailableError
@@ -124,6 +124,18 @@ def test_a_restore_brings_all_back_and_can_itself_be_undone(store, backup):
     invoke("restore", kept)
     assert contents() == after
     assert searchable() == ["图书馆夜读", "茶价回升"]
+
+
+@pytest.mark.both_databases
+def test_a_restore_has_the_index_read_only_what_differs(store, backup):
+    with store.write() as db:
+        set_category(db, [2], "军事")
+        mark = last_change(db)
+    invoke("restore", backup)
+    with store.read() as db:
+        assert [each.article_id for each in changes_since(db, mark, 10)] == [2]
+    with closing(open_store()) as restored:
+        assert Searcher(restored).search("category:军事", VISITOR, now=NOW).total == 0
 
 
 def test_a_restore_neither_repeats_news_nor_undoes_an_unsubscription(store, backup):
