@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Awaitable, Callable, Collection, Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
@@ -18,9 +18,11 @@ from crawler.problems import UNREACHABLE, PostponedError, ProblemError, problem_
 from crawler.process import host_key, the_store, write
 from crawler.workers import Workers
 from ingest.draft import Draft
+from ingest.identity import is_another_item
 from ingest.pipeline import batches
 from ingest.urls import url_key
 from store import intake, polls, sources
+from store.articles import articles_by_id
 from store.errors import JianbaoError
 from store.sources import Source
 from store.visibility import PUBLIC_SCOPE
@@ -137,6 +139,23 @@ class Poll:
     def known(self, urls: Collection[str]) -> set[str]:
         """The addresses whose articles are stored in full, or were deleted."""
         return the_pipeline().known(self.source.id, urls) if urls else set()
+
+    def given_away(self, drafts: Collection[Draft]) -> set[str]:
+        """The addresses of the edited entries that are like no article which is stored there."""
+        scope = PUBLIC_SCOPE if self.source.public else self.source.id
+        found: set[str] = set()
+        for some in batches(it for it in drafts if it.title and not it.discriminator):
+            at_key = defaultdict(list)
+            with the_store().read() as db:
+                held = intake.at_keys(db, {url_key(it.url) for it in some})
+                for each in articles_by_id(db, [it.id for it in held if it.scope == scope]):
+                    at_key[each.key].append(each)
+            found |= {
+                it.url
+                for it in some
+                if all(is_another_item(it, each) for each in at_key[url_key(it.url)])
+            }
+        return found
 
     def shared(self, urls: Collection[str]) -> set[str]:
         """The addresses whose full text another public source has brought, if this is one."""

@@ -9,8 +9,15 @@ from typing import Literal, NamedTuple
 from index.analysis import Analysis
 from ingest.grouping import Clues, Grouper
 from ingest.hashing import stable_hash
-from ingest.identity import at_same_link, is_another_item, is_same_item, merge, supplants
-from store import intake, originals
+from ingest.identity import (
+    at_same_link,
+    is_another_item,
+    is_same_item,
+    merge,
+    supplants,
+    was_deleted,
+)
+from store import deleted, intake, originals
 from store.articles import Article, Headline, articles_by_id, record_changes
 from store.database import Connection
 from store.intake import Listing
@@ -46,7 +53,7 @@ class Batch:
         keys = {entry.article.key for _, entry in entries}
         guids = {entry.guid for _, entry in entries if entry.guid}
         self._origins = intake.origins(db, {source_id for source_id, _ in entries})
-        self._deleted = intake.deleted_at(db, keys)
+        self._deleted = deleted.traces_at(db, keys)
         self._next_id = self._first_new_id = intake.next_article_id(db)
         self._grouper = Grouper(db, [(entry.article, entry.clues) for _, entry in entries])
 
@@ -79,7 +86,7 @@ class Batch:
             held = self._as_variant(fresh, f"{stable_hash(fresh.title):x}")
         if held:
             added = self._edit(source_id, held, fresh, entry)
-        elif (fresh.scope, fresh.key, fresh.variant) in self._deleted:
+        elif was_deleted(fresh, self._deleted.get((fresh.scope, fresh.key), ())):
             return DELETED
         else:
             added = self._create(fresh, entry)

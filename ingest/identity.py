@@ -2,14 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 
+from ingest.draft import Draft
 from store.articles import Article, Headline
+from store.deleted import Trace, trace_of
 
 _RESEMBLANCE = 0.5
 _LEAD = 200  # characters: a summary and its full text begin alike
 _ABRIDGED = 0.8
+_LEAST_AGE_LIMIT = timedelta(days=1)
 _AUTHORITY = {"": 0, "model": 1, "publisher": 2, "admin": 3}
 _DETAILS = ("label", "author", "credit", "image", "comments_url", "enclosures")
 
@@ -42,9 +45,23 @@ def is_same_item(entry: Article, held: Article) -> bool:
     ) >= 2
 
 
-def is_another_item(entry: Article, held: Article) -> bool:
+def is_another_item(entry: Article | Draft, held: Article) -> bool:
     """Whether neither title nor text is left of what stood at this link."""
     return not (_resemble(entry.title, held.title) or _resemble(entry.body, held.body))
+
+
+def was_deleted(entry: Article, at_link: Sequence[Trace]) -> bool:
+    """Whether it is one of the articles deleted at its link: by its day, or by how it begins."""
+    if entry.variant or not at_link:
+        return any(each.variant == entry.variant for each in at_link)
+    own = trace_of("", entry.published, entry.title, entry.body)
+    too_new = entry.published and entry.first_seen - entry.published < _LEAST_AGE_LIMIT
+    return any(
+        own.opening == each.opening or (own.day and own.day == each.day)
+        if each.opening
+        else not (each.variant or too_new)
+        for each in at_link
+    )
 
 
 def supplants(entry: Article, held: Article) -> bool:

@@ -15,7 +15,7 @@ from ingest.grouping import Clues
 from ingest.hashing import stable_hash
 from ingest.limits import within_limits
 from ingest.urls import host_of, url_key
-from store import intake, originals
+from store import deleted, intake, originals
 from store.articles import Article
 from store.database import Store
 
@@ -72,11 +72,9 @@ class Pipeline:
             for some in batches(urls):
                 keys = {url: url_key(url) for url in some}
                 listed = intake.listed_at_keys(db, source_id, set(keys.values()))
-                done = {each.key for each in listed if each.complete} | {
-                    key
-                    for scope, key, _ in intake.deleted_at(db, set(keys.values()))
-                    if origin and scope == origin.scope
-                }
+                traces = deleted.traces_at(db, set(keys.values()))
+                done = {each.key for each in listed if each.complete}
+                done |= {key for scope, key in traces if origin and scope == origin.scope}
                 known |= {url for url, key in keys.items() if key in done}
         return known
 

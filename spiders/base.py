@@ -8,6 +8,7 @@ from functools import cache
 from urllib.parse import urlsplit
 
 from crawler.entries import Entry, Fetched, Listing
+from crawler.memory import Lead
 from crawler.poll import Poll
 from crawler.process import the_store
 from crawler.spider import SourceSpider
@@ -94,6 +95,9 @@ class NewsSpider(SourceSpider):
         """Whether to fetch the page of an entry that is only a summary."""
         chosen = self.source.full_text
         return self.full_text and the_store().settings.full_text if chosen is None else chosen
+
+    def needs_page(self, lead: Lead) -> bool:
+        return lead.kind == "link" or (not lead.draft.complete and self.wants_pages())
 
     def horizon(self, now: datetime) -> datetime | None:
         """What is older than this is not kept. A feed added by its own address has no horizon."""

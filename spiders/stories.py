@@ -55,7 +55,7 @@ class Stories:
             if key not in self._verdicts:
                 self._verdicts[key] = asyncio.get_running_loop().create_future()
                 fresh.append(lead)
-            elif not self._needs_page(lead):
+            elif not self._spider.needs_page(lead):
                 fresh.append(lead)  # a feed may give several entries one link
             elif key in self._waiting:
                 self._waiting[key] = _better(self._waiting[key], lead)
@@ -70,12 +70,14 @@ class Stories:
         self._start_readers()
 
     async def _route(self, leads: list[Lead], slow: bool) -> None:
-        unread = {lead.draft.url for lead in leads if self._needs_page(lead)}
+        other_news = self._poll.given_away([lead.draft for lead in leads if lead.edited])
+        unread = {lead.draft.url for lead in leads if self._spider.needs_page(lead)} - other_news
         known = self._poll.known(unread)
         passed, shared = self._poll.passed(unread - known), self._poll.shared(unread - known)
         for lead in leads:
             url = lead.draft.url
-            if url in known or not self._needs_page(lead):
+            lead.edited &= url not in other_news
+            if url in known or not self._spider.needs_page(lead):
                 await self._keep_as_listed(lead, known=url in known)
             elif url in passed and not ((dated := passed[url]) and self._is_recent(dated)):
                 await self._keep_as_listed(lead, passed=True)
@@ -85,9 +87,6 @@ class Stories:
                 self._decide(lead, True)
             else:
                 await self._queue(lead, slow)
-
-    def _needs_page(self, lead: Lead) -> bool:
-        return lead.kind == "link" or (not lead.draft.complete and self._spider.wants_pages())
 
     def _is_recent(self, moment: datetime) -> bool:
         horizon = self._spider.horizon(self._poll.now)

@@ -7,10 +7,11 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, Row, Select, delete, func, insert, select, update
 
+from store import deleted
 from store.errors import NotFoundError
 from store.marks import forget_marks
-from store.schema.articles import article_changes, article_texts, articles, deleted_articles
-from store.sql import among, upsert
+from store.schema.articles import article_changes, article_texts, articles
+from store.sql import among
 from store.visibility import Viewer, may_open
 
 MAX_COPIES = 200
@@ -124,11 +125,8 @@ def delete_articles(db: Connection, ids: Iterable[int], *, for_good: bool = True
     """Delete the articles and say how many there were. For good, no crawl brings them back."""
     wanted = list(ids)
     forget_marks(db, wanted)
-    identity = (articles.c.key, articles.c.scope, articles.c.variant)
     if for_good:
-        keys = select(*identity).where(among(articles.c.id, wanted))
-        remember = upsert(db, deleted_articles).from_select(["key", "scope", "variant"], keys)
-        db.execute(remember.on_conflict_do_nothing())
+        deleted.remember(db, wanted)
     statement = delete(articles).where(among(articles.c.id, wanted)).returning(articles.c.id)
     gone = db.scalars(statement).all()
     record_changes(db, gone)

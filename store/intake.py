@@ -6,13 +6,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection, bindparam, exists, func, insert, select, update
 
 from store.articles import HEADLINE_FIELDS, TEXT_FIELDS, Article, Headline, to_headline
-from store.schema.articles import (
-    article_changes,
-    article_sources,
-    article_texts,
-    articles,
-    deleted_articles,
-)
+from store.schema.articles import article_changes, article_sources, article_texts, articles
 from store.schema.reading import clippings
 from store.schema.sources import sources
 from store.sql import among, upsert
@@ -63,13 +57,6 @@ def at_keys(db: Connection, keys: Collection[str]) -> list[Headline]:
     return [
         to_headline(row) for row in db.execute(select(articles).where(articles.c.key.in_(keys)))
     ]
-
-
-def deleted_at(db: Connection, keys: Collection[str]) -> set[tuple[int, str, str]]:
-    """The scope, key and variant of what was deleted on purpose at these addresses."""
-    columns = deleted_articles.c
-    query = select(columns.scope, columns.key, columns.variant).where(columns.key.in_(keys))
-    return {(scope, key, variant) for scope, key, variant in db.execute(query)}
 
 
 def listed_at_keys(db: Connection, source_id: int, keys: Collection[str]) -> list[Listed]:

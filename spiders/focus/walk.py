@@ -166,17 +166,14 @@ class Walk:
     async def _offer(self, links: list[Link]) -> None:
         new = {name: it for it in links if (name := _name(it.lead.draft)) not in self._seen}
         self._seen |= new.keys()
-        listed = [link for link in new.values() if not self._needs_page(link.lead)]
-        waiting = [link for link in new.values() if self._needs_page(link.lead)]
+        listed = [link for link in new.values() if not self._spider.needs_page(link.lead)]
+        waiting = [link for link in new.values() if self._spider.needs_page(link.lead)]
         await asyncio.gather(*map(self._keep_as_listed, listed))
         if waiting:
             drafts = [link.lead.draft for link in waiting]
             vectors = await self._poll.work(link_vectors, drafts, self._keywords)
             for link, vector in zip(waiting, vectors, strict=True):
                 self._frontier.add(replace(link, vector=vector))
-
-    def _needs_page(self, lead: Lead) -> bool:
-        return lead.kind == "link" or (not lead.draft.complete and self._spider.wants_pages())
 
     def _latest(self, lead: Lead) -> datetime | None:
         if lead.kind != "link" and lead.draft.published:

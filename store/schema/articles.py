@@ -113,7 +113,7 @@ article_changes = Table(
     sqlite_autoincrement=True,
 )
 
-# What was deleted on purpose, so that it does not come back as new.
+# What was deleted on purpose, so that it does not come back as new: see store/deleted.py.
 deleted_articles = Table(
     "deleted_articles",
     metadata,

@@ -32,6 +32,7 @@ BRIDGE = "石门大桥今天上午通车，两岸往来从四十分钟缩短到�
 TEA = "春茶上市一周，收购价每斤涨了八元，茶农说雨水来得正是时候，叶片比往年厚实。"
 LIBRARY = "县图书馆从下月起开到夜里十点，一楼的自习室添了六十个座位，还备有热水。"
 ORCHARD = "果园里装上了会驱鸟的风筝，果农说这一季的梨子少了三成啄痕，卖相好了不少。"
+MARKET = "摊位摆到了桥头，卖山货的比去年多了一倍，散集要到天黑。"
 OPERATOR_SPIDER = """
 from spiders.base import Entry, NewsSpider, PageRules
 
@@ -67,6 +68,8 @@ def feeds_site():
         "/summaries": summaries(),
         "/tea": story("茶价回升_某站", FRESH, TEA),
         "/flaky": Reply(status=500),
+        "/bulletin": feed("播报", item("河水回落", "/today", FRESH, "水位降了……")),
+        "/today": story("河水回落", FRESH, "水位降了半米，沿岸的步道今天下午重新开放。"),
         "/frozen": feed("停更", item("春耕", "/deleted", NOW - timedelta(days=300), "旧事。")),
         "/tagged": Reply(feed("标签"), headers=tagged),
         "/ttl": feed("慢些", extra="<ttl>600</ttl>"),
@@ -201,7 +204,7 @@ def web(tmp_path_factory, new_database_url):
         servers = {name: stack.enter_context(serving(each)) for name, each in routes.items()}
         paths = {
             "feeds": "summaries frozen tagged ttl cached moved detour turns-to-page private/feed"
-            " forbidden empty-page missing",
+            " forbidden empty-page missing bulletin",
             "hostile": "hang drip loop bomb huge headers deep to-private endless/ serial calendar/",
         }
         urls = {p: f"{servers[name].origin}/{p}" for name in paths for p in paths[name].split()}
@@ -229,6 +232,8 @@ def web(tmp_path_factory, new_database_url):
             "/flaky": story("页面不稳", FRESH, "第二次来取，页面好了，全文也就补上了。"),
             "/tagged": tagged._replace(headers=tagged.headers | {"ETag": '"v2"'}),
             "/ttl": feed("慢些", item("茶价", "/tea", FRESH, "另一个源的摘要……")),
+            "/bulletin": feed("播报", item("集市开张", "/today", NOW, "摊位摆到了……")),
+            "/today": story("集市开张", NOW, MARKET),
             "/turns-to-page": "<title>此域名出售</title>",
         }
         with store.write() as db:
@@ -374,8 +379,14 @@ def test_an_edited_headline_keeps_its_article_and_its_full_text(web):
     assert len(web.second.articles) == len(web.first.articles)
 
 
+def test_a_link_that_is_given_to_other_news_is_fetched_again(web):
+    assert web.second.articles["集市开张"]["body"] == MARKET
+    assert web.second.sources["bulletin"].newest == NOW
+
+
 def test_scrapy_crawl_exports_what_changed(web):
-    assert {record["title"] for record in web.second.items} == {"茶价明显回升", "页面不稳"}
+    titles = {record["title"] for record in web.second.items}
+    assert titles == {"茶价明显回升", "页面不稳", "集市开张"}
 
 
 def test_a_new_etag_is_kept_though_nothing_else_changed(web):

@@ -11,8 +11,9 @@ from sqlalchemy import event, select
 from ingest.draft import Draft
 from ingest.limits import LONGEST_BODY, LONGEST_TITLE, within_limits
 from ingest.pipeline import Pipeline
+from ingest.urls import url_key
 from store import articles, originals
-from store.schema.articles import article_originals, article_sources
+from store.schema.articles import article_originals, article_sources, deleted_articles
 from store.schema.reading import reads
 from store.sources import add_source
 from store.visibility import VISITOR, Viewer
@@ -23,6 +24,7 @@ pytestmark = pytest.mark.both_databases
 
 NOW = datetime(2026, 3, 2, 4, tzinfo=UTC)
 LATER = NOW + timedelta(hours=3)
+WEEK_ON = NOW + timedelta(days=7)
 MORNING = datetime(2026, 3, 2, 9, 30, tzinfo=timezone(timedelta(hours=8)))
 URL = "https://qingxi.example/a/1.html"
 FULL = Draft(url=URL, title="青溪大桥通车", body=BRIDGE, published=MORNING)
@@ -186,6 +188,34 @@ def test_what_was_deleted_does_not_come_back(store, pipeline, poll):
     assert pipeline.known(1, [URL]) == {URL}
     poll(replace(FULL, url=URL + "2"))
     assert [each.id for each in stored(store)] == [2]
+
+
+@pytest.mark.parametrize(
+    ("old", "same", "news"),
+    [
+        (
+            {},
+            {"title": "改过的标题"},
+            {"title": "图书馆延时", "body": LIBRARY, "published": WEEK_ON},
+        ),
+        ({}, {"published": WEEK_ON}, {"body": LIBRARY, "published": WEEK_ON}),
+        ({"published": None}, {"author": "林小满"}, {"body": LIBRARY}),
+    ],
+)
+def test_a_deleted_articles_link_may_bring_other_news(store, poll, old, same, news):
+    first = replace(FULL, **old)
+    for number, draft in enumerate((first, replace(first, **news)), 1):
+        assert poll(draft, now=WEEK_ON) == ["new"]
+        with store.write() as db:
+            articles.delete_articles(db, [number])
+        assert poll(first, replace(first, **same), draft, now=WEEK_ON) == ["known"] * 3
+
+
+def test_of_what_an_earlier_release_deleted_only_the_address_is_known(store, poll):
+    with store.write() as db:
+        db.execute(deleted_articles.insert().values(key=url_key(URL), scope=0, variant=""))
+    assert poll(FULL, replace(FULL, published=None), now=WEEK_ON) == ["known"] * 2
+    assert poll(replace(FULL, body=LIBRARY, published=WEEK_ON), now=WEEK_ON) == ["new"]
 
 
 def test_unusable_drafts_are_refused_and_the_rest_kept(pipeline, poll):
