@@ -16,11 +16,13 @@ from benchmarks.common import print_table
 from benchmarks.readership import archive_arguments, inhabited
 from benchmarks.visits import DOWNLOADS, Person, all_visits, is_answered, people_of, send
 from index.disk import CHECKPOINT, live_folder
+from jianbao.heap import share_heap
 from store.articles import record_changes
 from store.database import Store
 from store.shelf import Selection, Shelf
 from store.visibility import VISITOR
 from webui.app import create_app
+from webui.warmth import warm_up
 
 CHANGE_EVERY = 7  # requests
 
@@ -54,10 +56,12 @@ def untimed_routes(app: Flask, visits: list[str], person: Person) -> list[str]:
 
 
 def measure(store: Store, rounds: int, only: str, crawling: bool) -> None:
+    share_heap()  # as the server does, which also warms up and freezes
     app = create_app(store)
+    warm_up(app)
     people = people_of(app, store)
     visits = [*all_visits(app, people[-1]), *DOWNLOADS]
-    gc.freeze()  # as the server does
+    gc.freeze()
     rows = [
         time_visit(
             app, store, visit, people[:5] if visit in DOWNLOADS else people * rounds, crawling

@@ -119,9 +119,9 @@ class Searcher:
         return self._snapshots.consult(find) or []
 
     def warm_up(self) -> None:
-        """Load now what the first search would have to: dictionaries, columns and tables."""
+        """Load now what the next search would have to: dictionaries, columns and tables."""
         if self.progress().newest_id:
-            self.search("新闻 OR news OR source:news", VISITOR, now=datetime.now(UTC), limit=50)
+            self.search("新闻 OR news OR source:news", VISITOR, now=datetime.now(UTC))
 
     def _retrieve(self, request: Request, ask: Callable[[Retrieval], Results]) -> Results:
         def find(snapshot: Snapshot) -> Results:

@@ -4,10 +4,12 @@ import gc
 import logging
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from itertools import count
 from threading import Event, Thread
 from wsgiref.types import StartResponse, WSGIEnvironment
 
 from index.categories.taxonomy import OPERATOR_FILE, load_taxonomy
+from index.disk import CHECKPOINT, live_folder, stamp
 from jianbao.heap import give_back_memory, share_heap
 from jianbao.jobs import JOBS
 from jianbao.scheduler import Scheduler
@@ -20,7 +22,8 @@ from webui.warmth import keep_warm, warm_up
 
 LOOK_SECONDS = 1.0
 WARM_UP_AFTER_SECONDS = 0.3  # so that the first page does not wait for it
-WARM_SECONDS = 10.0
+WARM_SECONDS = 1.0
+GIVE_BACK_EVERY = 10  # looks
 
 log = logging.getLogger(__name__)
 
@@ -57,19 +60,22 @@ class Instance:
             store.close()
 
     def _keep_warm(self, store: Store, stopped: Event) -> None:
-        app, seen, pause = self._app, None, WARM_UP_AFTER_SECONDS
-        while not stopped.wait(pause) and store is self._store:
-            pause = WARM_SECONDS
+        app, seen = self._app, None
+        for look in count():
+            pause = WARM_SECONDS if look else WARM_UP_AFTER_SECONDS
+            if stopped.wait(pause) or store is not self._store:
+                return
             with suppress(JianbaoError, OSError):  # a page that needs it will report the trouble
                 with store.read() as db:
-                    change = last_change(db)
+                    state = last_change(db), stamp(live_folder(store.home) / CHECKPOINT)
                 if seen is None:
                     warm_up(app)
                     gc.freeze()
-                elif change != seen:
+                elif state != seen:
                     keep_warm(app)
-                seen = change
-            give_back_memory()
+                seen = state
+            if look % GIVE_BACK_EVERY == 0:
+                give_back_memory()
 
     def _renew_if_outdated(self) -> None:
         try:

@@ -1,9 +1,11 @@
 """Many ids at once, as arrays."""
 
 from collections.abc import Iterable, Iterator, Set
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from sqlalchemy import Connection, Select, Text, cast, func, select
 
 Numbers = NDArray[np.int64]
 
@@ -30,6 +32,14 @@ def as_numbers(values: Iterable[int]) -> Numbers:
     if isinstance(values, np.ndarray):
         return values.astype(np.int64, copy=False)
     return np.fromiter(values, np.int64)
+
+
+def number_columns(db: Connection, query: Select[*tuple[Any, ...]]) -> list[Numbers]:
+    """Each fetched as one string: a row at a time would cost ten times as much."""
+    joined = (func.aggregate_strings(cast(each, Text), " ") for each in query.subquery().c)
+    return [
+        np.fromstring(text or "", np.int64, sep=" ") for text in db.execute(select(*joined)).one()
+    ]
 
 
 def distinct(numbers: Numbers) -> Numbers:

@@ -11,7 +11,6 @@ from sqlalchemy import (
     BigInteger,
     Connection,
     Double,
-    Text,
     case,
     cast,
     delete,
@@ -22,6 +21,7 @@ from sqlalchemy import (
     type_coerce,
 )
 
+from store.id_sets import number_columns
 from store.schema.articles import article_sources, article_texts
 from store.schema.interests import interest_models, lessons, ratings
 from store.schema.sources import sources
@@ -150,13 +150,10 @@ def recent_lessons(db: Connection, kind: str, since: datetime, limit: int) -> ND
     """Everyone's latest lessons of a kind, oldest first, in three rows: reader, subject, time."""
     time = lessons.c.learned_at
     milliseconds = cast(type_coerce(time, Double) * 1000, BigInteger)
-    row = cast(lessons.c.reader_id, Text) + " " + cast(lessons.c.subject, Text)
-    latest = select((row + " " + cast(milliseconds, Text)).label("numbers"))
+    latest = select(lessons.c.reader_id, lessons.c.subject, milliseconds.label("milliseconds"))
     latest = latest.where(lessons.c.kind == kind, time >= since).order_by(time.desc()).limit(limit)
-    # As one string: a row each would cost several times as much.
-    text = db.scalar(select(func.aggregate_strings(latest.subquery().c.numbers, " "))) or ""
-    found = np.fromstring(text, np.int64, sep=" ").reshape(-1, 3) / [1, 1, 1000]
-    return np.asarray(found[np.argsort(found[:, 2])].T)
+    found = np.array(number_columns(db, latest)) / [[1], [1], [1000]]
+    return np.asarray(found[:, np.argsort(found[2])])
 
 
 def unlearned_sources(db: Connection, reader_id: int, kind: str, since: datetime) -> list[int]:

@@ -19,14 +19,11 @@ from sqlalchemy import (
     Engine,
     Insert,
     Table,
-    Text,
-    cast,
-    func,
     select,
 )
 
 from store import state
-from store.id_sets import Numbers
+from store.id_sets import Numbers, number_columns
 from store.ledger import NO_ROWS
 from store.schema.reading import cleared, reads
 
@@ -82,10 +79,8 @@ def marks_of(db: Connection, reader_id: int | None) -> Marks:
 def story_numbers(
     db: Connection, table: Table, reader_id: int | None, *conditions: ColumnElement[bool]
 ) -> Numbers:
-    """A reader's story ids, fetched as one string: a row each would cost ten times as much."""
-    joined = func.aggregate_strings(cast(table.c.story_id, Text), " ")
-    text = db.scalar(select(joined).where(table.c.reader_id == reader_id, *conditions))
-    return np.fromstring(text, np.int64, sep=" ") if text else NO_ROWS
+    mine = select(table.c.story_id).where(table.c.reader_id == reader_id, *conditions)
+    return number_columns(db, mine)[0]
 
 
 def _as_bits(story_ids: Numbers) -> NDArray[np.uint8]:

@@ -16,8 +16,6 @@ def warm_up(app: Flask) -> None:
     for language in LOCALES:
         with app.test_request_context(headers={"Accept-Language": language}):
             front.page()
-    with app.app_context():
-        searcher().warm_up()
     for name in app.jinja_env.list_templates():
         app.jinja_env.get_template(name)
     keep_warm(app)
@@ -27,7 +25,7 @@ def keep_warm(app: Flask) -> None:
     """Follow the archive, so that the first reader after a night of crawls does not."""
     now = datetime.now(UTC)
     with app.app_context():
-        searcher().progress()
+        searcher().warm_up()
         with store().read() as db:
             hot_words(db, now, 1)
             load_fresh(db, now)

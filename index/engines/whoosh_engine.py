@@ -34,6 +34,7 @@ from index.engines.whoosh_segments import (
     MAX_COUNT,
     POSTING,
     Segment,
+    segment_file,
     write_documents,
     write_merged,
 )
@@ -157,7 +158,7 @@ class _Writer(_Index):
         self.literals.close()
 
     def _adopt(self, record: Any) -> None:
-        sync(Path(self.storage.folder, record.make_filename(record.COMPOUND_EXT)))
+        sync(segment_file(self.storage, record))
         self.segments.append(Segment(self.storage, record))
 
     def _commit(self) -> None:

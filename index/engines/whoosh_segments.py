@@ -4,13 +4,18 @@ Whoosh's own writer and searcher handle each posting in Python, which is most of
 codec keeps Whoosh's files, but stores a posting list as one array for numpy to work on.
 """
 
+import os
 import secrets
 import struct
 from array import array
 from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import closing
+from io import FileIO
 from itertools import accumulate, compress, count
+from pathlib import Path
 from typing import Any
+from weakref import WeakValueDictionary, finalize
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,6 +25,7 @@ from whoosh.filedb.structfile import BufferFile
 from whoosh.matching import ListMatcher
 from whoosh.util.numlists import GrowableArray
 
+from index.disk import stamp
 from index.engines import WORD_FIELDS, Document, Ids, reading
 from index.words import count_words
 
@@ -65,17 +71,44 @@ class ArrayCodec(W3Codec):  # type: ignore[misc]
         return ListMatcher(numbers, counts, None, format_, scorer, term=term, terminfo=terminfo)
 
 
+class _Part:
+    """One part of a segment's compound file. It keeps no position, so threads may share it."""
+
+    def __init__(self, file: FileIO, offset: int, size: int) -> None:
+        self._file, self._offset, self.size = file, offset, size
+
+    def get(self, position: int, size: int) -> bytes:
+        content = os.pread(self._file.fileno(), size, self._offset + position)
+        if len(content) < size:
+            raise EOFError(self._file.name)
+        return content
+
+
+class _Contents:
+    """What never changes in a segment. Each new reader takes it over from the one before."""
+
+    def __init__(self, storage: Any, record: Any, path: Path) -> None:
+        file = FileIO(path)
+        finalize(self, file.close)
+        terms, postings = map(record.make_filename, [W3Codec.TERMS_EXT, W3Codec.POSTS_EXT])
+        with closing(record.open_compound_file(storage)) as files:
+            self.terms = OrderedHashReader(files.open_file(terms), files.file_length(terms))
+            self.terms.dbfile = _Part(file, *files.range(terms))
+            self.postings = _Part(file, *files.range(postings))
+
+
+_opened: WeakValueDictionary[object, _Contents] = WeakValueDictionary()
+
+
 class Segment:
     """An open segment. `record` is Whoosh's entry for it in the table of contents."""
 
     def __init__(self, storage: Any, record: Any) -> None:
         self.record = record
-        files = record.open_compound_file(storage)
-        name = record.make_filename(W3Codec.TERMS_EXT)
-        self._terms_size = files.file_length(name)
-        self._terms = OrderedHashReader(files.open_file(name), self._terms_size)
-        name = record.make_filename(W3Codec.POSTS_EXT)
-        self._postings, self._size = files.open_file(name), files.file_length(name)
+        path = segment_file(storage, record)
+        key = (path, stamp(path))
+        self._contents = _opened[key] = _opened.get(key) or _Contents(storage, record, path)
+        self._terms, self._postings = self._contents.terms, self._contents.postings
         self.ids: Ids = self._terms.extras["ids"]
         self.lengths: Lengths = self._terms.extras["lengths"]
         self.alive = np.ones(len(self.ids), bool)
@@ -93,10 +126,11 @@ class Segment:
 
     def living(self, first: int, vocabulary: Vocabulary) -> tuple[Terms, Postings]:
         """Every posting with its term, the living documents numbered from `first`."""
-        postings = np.frombuffer(self._postings.get(0, self._size), POSTING)
-        whole = BufferFile(self._terms.dbfile.get(0, self._terms_size))  # one read, not 3 a term
+        postings = np.frombuffer(self._postings.get(0, self._postings.size), POSTING)
+        size = self._terms.dbfile.size
+        whole = BufferFile(self._terms.dbfile.get(0, size))  # one read, not 3 a term
         listed, infos = array("i"), bytearray()
-        for key, info in HashReader(whole, self._terms_size).items():
+        for key, info in HashReader(whole, size).items():
             listed.append(vocabulary[key])
             infos += info
         terms = np.repeat(listed, np.frombuffer(infos, _TERM_INFO)["size"] // POSTING.itemsize)
@@ -104,6 +138,10 @@ class Segment:
         numbers = (np.cumsum(self.alive) + (first - 1)).astype(POSTING)
         moved = numbers[postings >> 8] << 8 | postings & MAX_COUNT
         return terms[kept], moved[kept].astype(POSTING)
+
+
+def segment_file(storage: Any, record: Any) -> Path:
+    return Path(storage.folder, record.make_filename(record.COMPOUND_EXT))
 
 
 def write_documents(storage: Any, documents: Sequence[Document]) -> Any:

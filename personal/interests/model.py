@@ -4,7 +4,6 @@ import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
-from heapq import nlargest
 
 from index.categories.taxonomy import top_of
 from index.text import stem
@@ -140,8 +139,9 @@ def _left(elapsed: timedelta, half_life: timedelta) -> float:
 
 
 def _strongest(vector: Vector, size: int) -> Vector:
-    names = nlargest(size, vector, key=lambda name: abs(vector[name]))
-    return {name: round(vector[name], 4) for name in names if abs(vector[name]) >= FAINTEST}
+    sizes = dict(zip(vector, map(abs, vector.values()), strict=True))
+    names = sorted(sizes, key=sizes.__getitem__, reverse=True)[:size]
+    return {name: round(vector[name], 4) for name in names if sizes[name] >= FAINTEST}
 
 
 def _without(vector: Vector, names: Vector) -> Vector:
