@@ -43,13 +43,21 @@ def unclip(db: Connection, reader_id: int, article: Headline) -> Clipping | None
 
 
 def annotate(
-    db: Connection, reader_id: int, article: Headline, tags: str, note: str, now: datetime
+    db: Connection,
+    reader_id: int,
+    article: Headline,
+    tags: str | None,
+    note: str | None,
+    now: datetime,
 ) -> Clipping:
-    """Replace the tags and the note, clipping the article first if need be."""
-    note = note.replace("\r\n", "\n").replace("\0", "").strip()
-    if len(note) > MAX_NOTE:
+    """Replace the tags and the note, or keep them with None. The article is clipped if need be."""
+    clipping = clip(db, reader_id, article, now)
+    if tags is not None:
+        clipping = clipping._replace(tags=read_tags(tags))
+    if note is not None:
+        clipping = clipping._replace(note=note.replace("\r\n", "\n").replace("\0", "").strip())
+    if len(clipping.note) > MAX_NOTE:
         raise BadInputError("A note may have up to %(limit)s characters.", limit=MAX_NOTE)
-    clipping = clip(db, reader_id, article, now)._replace(tags=read_tags(tags), note=note)
     clippings.save(db, reader_id, clipping)
     return clipping
 

@@ -84,6 +84,8 @@ def test_from_invitation_to_search(store, viewport, locale, scheme):
         page.click(".note button")
         expect(page.locator(".note .tag")).to_have_text(["#交通", "#周末"])
         check_page(page)
+        if viewport is DESKTOP:
+            slip_and_go_back(page)
 
         page.fill("#quick-search", "古籍")
         page.keyboard.press("Enter")
@@ -94,6 +96,23 @@ def test_from_invitation_to_search(store, viewport, locale, scheme):
         page.go_back()
         expect(page.locator("main .story-title mark")).to_have_text("古籍")
         assert page.evaluate("window.neverReloaded")
+
+
+def slip_and_go_back(page):
+    """A star put back keeps its note, and Back shows the list as it was, with the note as it is."""
+    for pressed in ("false", "true"):
+        page.click(".story [name=clipped]")
+        expect(page.locator(".story [name=clipped]")).to_have_attribute("aria-pressed", pressed)
+        settle(page)
+    page.evaluate("document.querySelector('.story').id = 'as-it-was'")
+    page.click(".story-title a")
+    expect(page.locator(".article .note blockquote")).to_have_text("周末去坐一次")
+    page.click(".note summary")
+    page.fill("[name=note]", "坐过了")
+    page.click(".note button")
+    expect(page.locator(".note blockquote")).to_have_text("坐过了")
+    page.go_back()
+    expect(page.locator("#as-it-was blockquote")).to_have_text("坐过了")
 
 
 def read_by_keys(page):

@@ -16,6 +16,7 @@ from store.database import Connection
 from store.errors import UnavailableError
 from store.events import related
 from store.stories import Story, as_stories
+from store.visibility import unmuted_viewer
 from webui import fields
 from webui.context import go_back, now, reader, signed_in, store, viewer, wants_fragment
 from webui.security import login_required
@@ -57,6 +58,11 @@ def open_article(article_id: int) -> Opened:
         )
 
 
+def own_article(db: Connection, article_id: int) -> Article:
+    """For the reader to act on. Mutes play no part, and searching for them would hold the lock."""
+    return article(db, unmuted_viewer(db, signed_in().id), article_id)
+
+
 @blueprint.get("")
 def page(article_id: int) -> str:
     return render_template("reading/article_page.html", opened=open_article(article_id))
@@ -72,7 +78,8 @@ def mark(article_id: int) -> Response:
         if "read" in request.form:
             reading.set_read(db, who.id, found, fields.text("read") == "1", now())
         if fields.text("clipped") == "1":
-            clippings.clip(db, who.id, found, now())
+            tags, note = request.form.get("tags"), request.form.get("note")
+            clippings.annotate(db, who.id, found, tags, note, now())
         elif "clipped" in request.form:
             removed = clippings.unclip(db, who.id, found)
     if removed:
@@ -111,7 +118,7 @@ def _markable(db: Connection, article_id: int) -> Article:
     if [signed_in().id, article_id] in session.get("unclipped", []):
         for found in articles_by_id(db, [article_id]):
             return found
-    return article(db, viewer(), article_id)
+    return own_article(db, article_id)
 
 
 def _is_looking() -> bool:

@@ -29,11 +29,11 @@ _ADDRESS_SIGNS = re.compile(r"[\s<>()\\]")
 @login_required
 def page() -> str:
     # A place in the order, since the clipping that stood there may have been removed since.
-    start = (moment_argument("at") or now(), fields.optional_id("from") or fields.LARGEST_ID)
+    at, first = moment_argument("at"), fields.optional_id("from") or fields.LARGEST_ID
     with store().read() as db:
         kept = list_clippings(db, signed_in().id)
         found = _asked_for(db, kept)
-        rest = [each for each in found if (each.clipped_at, each.article_id) <= start]
+        rest = [it for it in found if not at or (it.clipped_at, it.article_id) <= (at, first)]
         if by_interest():
             points = dict(zip(ids := [e.article_id for e in found], interest(ids), strict=True))
             rest = sorted(found, key=lambda each: -points[each.article_id])[fields.offset() :]

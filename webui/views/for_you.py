@@ -9,11 +9,11 @@ from personal.for_you import PAGE, for_you
 from personal.interests import editing, learning
 from personal.typed import whole_number
 from store import interests
-from store.articles import article
 from store.errors import BadInputError
 from webui import fields
 from webui.context import go_back, now, shelf, signed_in, store, viewer, wants_fragment
 from webui.security import login_required
+from webui.views.article import own_article
 
 blueprint = Blueprint("for_you", __name__)
 
@@ -47,9 +47,9 @@ def page() -> str:
 def rate(article_id: int) -> Response:
     if fields.text("rating") not in RATINGS:
         raise BadInputError("A rating is more, less or none.")
-    who, liked = viewer(), RATINGS[fields.text("rating")]
+    liked = RATINGS[fields.text("rating")]
     with store().write() as db:
-        found = article(db, who, article_id)
+        found = own_article(db, article_id)
         if liked is None:
             editing.undo_rating(db, signed_in().id, found.story_id, now())
         else:
@@ -62,9 +62,9 @@ def rate(article_id: int) -> Response:
 @blueprint.post("/article/<int:article_id>/time")
 @login_required
 def reading_time(article_id: int) -> Response:
-    who, seconds = viewer(), whole_number(fields.text("seconds"), 0, fields.LARGEST_ID) or 0
+    seconds = whole_number(fields.text("seconds"), 0, fields.LARGEST_ID) or 0
     with store().write() as db:
-        learning.read_for(db, signed_in().id, article(db, who, article_id), seconds, now())
+        learning.read_for(db, signed_in().id, own_article(db, article_id), seconds, now())
     return Response(status=204)
 
 

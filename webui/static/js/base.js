@@ -14,8 +14,19 @@ function forgetSnapshots() {
   sessionStorage.removeItem("htmx-history-cache");
 }
 
+// A browser keeps whole pages for Back, too. One reader's must not come up after they signed out.
+function noteReader() {
+  remember("reader", page().dataset.reader);
+}
+
+addEventListener("pageshow", ({ persisted }) => {
+  if (!persisted || document.cookie.split("; ").includes(`reader=${page().dataset.reader}`)) return;
+  page().hidden = true;
+  location.reload();
+});
+
 function showUnreachable({ target }) {
-  if (target.closest(".dateline")) return; // It asks by itself, and will ask again.
+  if (target.closest(".dateline, #arrivals")) return; // It asks by itself, and will ask again.
   const notice = document.createElement("p");
   notice.className = "notice error";
   notice.textContent = page().dataset.unreachable;
@@ -35,7 +46,9 @@ on("htmx:configRequest", ({ detail }) => {
   if (detail.verb !== "get") detail.headers["X-CSRFToken"] = page().dataset.csrf;
 });
 on("htmx:afterRequest", ({ detail }) => {
-  if (detail.requestConfig.verb === "get" || detail.requestConfig.elt.matches(".switches")) return;
+  const { verb, elt } = detail.requestConfig;
+  // marks.js carries these small changes into the snapshots, so that the reader keeps their place.
+  if (verb === "get" || elt.matches(".switches, .rating, [data-clips]")) return;
   forgetSnapshots();
   htmx.trigger(document.body, "somethingChanged");
 });
@@ -50,6 +63,7 @@ on("htmx:beforeHistorySave", () => {
 on("htmx:afterSettle", ({ target }) => {
   if (target !== document.body) return;
   root.lang = page().lang;
+  noteReader();
   revealChosenLinks();
 });
 on("htmx:sendError", showUnreachable);
@@ -68,6 +82,7 @@ on("click", ({ target }) => {
 });
 
 forgetSnapshots();
+noteReader();
 revealChosenLinks();
 remember("zone", Intl.DateTimeFormat().resolvedOptions().timeZone);
 navigator.serviceWorker?.register(page().dataset.worker).catch(() => {});

@@ -1,8 +1,12 @@
-// Keeps read and clip marks, and the unread counts, the same wherever a story is shown.
+// Keeps marks, notes, ratings and the unread counts the same wherever a story is shown.
 
 // What changed since the page was loaded, by story, for the snapshots that Back brings up.
 const changes = new Map();
+const parts = new Map(); // the HTML of notes and ratings, by id
+const unclipped = new Map(); // the note and tags that went with a star, by story
 let counting;
+
+const storyOf = (element) => element.closest("[data-story]").dataset.story;
 
 function show(story, marks) {
   for (const element of document.querySelectorAll(`[data-story="${story}"]`)) {
@@ -17,7 +21,7 @@ function show(story, marks) {
 }
 
 function change(element, marks) {
-  const { story } = element.closest("[data-story]").dataset;
+  const story = storyOf(element);
   changes.set(story, { ...changes.get(story), ...marks });
   show(story, marks);
 }
@@ -49,15 +53,33 @@ document.addEventListener("htmx:beforeSwap", ({ detail }) => {
 });
 
 document.addEventListener("htmx:afterSwap", ({ target, detail }) => {
+  if (target.querySelector("#show-arrivals")) recount();
   if (!detail.xhr || (target !== document.body && target.id !== "pane")) return;
-  if (detail.requestConfig.verb !== "get") changes.clear();
+  if (detail.requestConfig.verb !== "get") [changes, parts, unclipped].forEach((each) => each.clear());
   const opened = document.querySelector(".article[data-read]");
   if (opened) change(opened, { read: true });
   if (target.id === "pane") recount();
 });
 
+document.addEventListener("htmx:afterSettle", ({ target, detail }) => {
+  if (target.matches(".note, .rating")) parts.set(target.id, target.outerHTML);
+  const undo = target.id === "toasts" && target.querySelector("[name=note]")?.form.elements;
+  if (undo) unclipped.set(storyOf(detail.requestConfig.elt), { note: undo.note.value, tags: undo.tags.value });
+});
+
+// A star that was taken off by a slip and put back has its note again.
+document.addEventListener("htmx:configRequest", ({ detail: { elt, parameters } }) => {
+  if (!elt.matches(".switches") || parameters.clipped !== "1" || !unclipped.has(storyOf(elt))) return;
+  Object.assign(parameters, unclipped.get(storyOf(elt)));
+  unclipped.delete(storyOf(elt));
+  document.getElementById("toasts").replaceChildren();
+});
+
 document.addEventListener("htmx:historyRestore", ({ detail }) => {
   if (detail.cacheMiss) return;
+  for (const [id, html] of parts) {
+    if (document.getElementById(id)) htmx.swap(`#${id}`, html, { swapStyle: "outerHTML" });
+  }
   changes.forEach((marks, story) => show(story, marks));
   recount();
 });

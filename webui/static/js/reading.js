@@ -98,3 +98,8 @@ document.addEventListener("htmx:historyRestore", () => {
   const story = one("#pane .article")?.dataset.story;
   if (story) choose(one(`.story[data-story="${story}"]`));
 });
+
+// With nothing on show to disturb, new stories need no click.
+document.addEventListener("htmx:afterSettle", ({ target }) => {
+  if (target.id === "arrivals" && !one(".story, .article, .marked")) one("#show-arrivals")?.click();
+});

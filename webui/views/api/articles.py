@@ -205,9 +205,8 @@ def mark_article(article_id: int, body: Marks) -> None:
         if body.clipped is False:
             clippings.unclip(db, reader_id, found)
         elif body.clipped or body.tags is not UNSET or body.note is not UNSET:
-            old = clippings.clip(db, reader_id, found, now())
-            tags = ",".join(old.tags if body.tags is UNSET else body.tags)
-            note = old.note if body.note is UNSET else body.note
+            tags = None if body.tags is UNSET else ",".join(body.tags)
+            note = None if body.note is UNSET else body.note
             clippings.annotate(db, reader_id, found, tags, note, now())
 
 
