@@ -5,10 +5,10 @@ from datetime import UTC, datetime
 from functools import wraps
 from threading import RLock
 from typing import TYPE_CHECKING, TypeVar, cast
-from urllib.parse import quote, urlencode, urlsplit
+from urllib.parse import quote, urlencode
 from zoneinfo import ZoneInfo
 
-from flask import Flask, current_app, g, redirect, request, url_for
+from flask import Flask, current_app, g, redirect, request
 from werkzeug import Response
 
 from index.categories.taxonomy import Taxonomy, load_taxonomy
@@ -20,7 +20,7 @@ from store.readers import Reader
 from store.shelf import Shelf
 from store.story_sets import Marks, marks_of
 from store.visibility import VISITOR, Viewer
-from webui.security import signed_in_reader
+from webui.security import sending_page, signed_in_reader
 
 if TYPE_CHECKING:
     from index.search import Searcher
@@ -146,10 +146,7 @@ def url_with(**changes: object) -> str:
 
 def go_back() -> Response:
     """Return to the page of ours that sent a form."""
-    sender = urlsplit(request.headers.get("HX-Current-URL") or request.referrer or "")
-    if sender.netloc != request.host:
-        return redirect(url_for("front.page"), 303)
-    return redirect(sender.geturl(), 303)
+    return redirect(sending_page(), 303)
 
 
 def moment_argument(name: str) -> datetime | None:

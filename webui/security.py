@@ -1,5 +1,6 @@
 """Who is asking, what they may reach, and the headers that guard every answer."""
 
+import re
 import secrets
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
@@ -149,6 +150,12 @@ def local_path(target: str | None, fallback: str) -> str:
     return fallback
 
 
+def sending_page() -> str:
+    """The path of the page that asked. Its host is not compared with ours: proxies rewrite Host."""
+    sender = request.headers.get("HX-Current-URL") or request.referrer or ""
+    return local_path(re.sub("^https?://[^/]*", "", sender), request.script_root + "/")
+
+
 class _Id(IntegerConverter):
     regex = "[0-9]{1,18}"  # A longer number would overflow the database's.
 
@@ -208,9 +215,11 @@ def _no_token(message: str = "Send an API token: Authorization: Bearer TOKEN.") 
 def _ask_to_sign_in() -> ResponseReturnValue:
     if request.path.startswith("/api/"):
         raise _no_token()
-    if "HX-Request" in request.headers:
-        return "", 401, {"HX-Redirect": url_for("signin.login")}
     here = request.script_root + request.full_path.removesuffix("?")
+    if "HX-Request" in request.headers:
+        follows_link = "HX-Boosted" in request.headers and request.method == "GET"
+        onward = here if follows_link else sending_page()
+        return "", 401, {"HX-Redirect": url_for("signin.login", next=onward)}
     return redirect(url_for("signin.login", next=here if request.method == "GET" else None))
 
 

@@ -13,7 +13,7 @@ from network.errors import RefusedError
 from personal import clippings, subscribing
 from personal.delivery import addresses, paper
 from store import articles, channels, deliveries, outbox, readers
-from store.clippings import list_clippings
+from store.clippings import Clipping, list_clippings, save
 from store.health import describe
 from store.polls import Outcome
 from store.runs import LogEntry
@@ -155,3 +155,26 @@ def test_the_log_does_not_name_a_readers_own_source(caplog):
     for title, public in [("裁员", False), ("青溪日报", True)]:
         Observer().polled(Outcome(entry, SimpleNamespace(title=title), {}, [], public))
     assert "Source 7" in caplog.text and "青溪日报" in caplog.text and "裁员" not in caplog.text
+
+
+def test_a_form_returns_to_its_page_behind_a_proxy_that_rewrites_the_host(browser):
+    for sender, back in [("https://news.example/read?a=1", "/read?a=1"), ("http://a//b", "/")]:
+        assert browser.post("/subscriptions/refresh", headers={"Referer": sender}).location == back
+
+
+def test_an_ended_session_leads_back_to_the_page_after_signing_in(app):
+    headers = {"HX-Request": "true", "HX-Current-URL": "http://localhost/topics"}
+    for more, back in [({"HX-Boosted": "true"}, "/read"), ({}, "/topics")]:
+        answer = app.test_client().get("/read", headers=headers | more)
+        assert answer.headers["HX-Redirect"] == f"/login?next={back}"
+
+
+def test_a_clipping_stays_listed_when_the_clock_is_set_back_and_keeps_its_tags(app, store, mei):
+    add_articles(store, {"title": "渡口夜航"})
+    with store.write() as db:
+        save(db, mei.id, Clipping(1, NOW + timedelta(days=1), ["读书 笔记"], ""))
+    assert "渡口夜航" in signed_in(app, store, mei).get("/clippings").text
+
+    api = api_client(app, store, mei)
+    api.patch("/api/v1/articles/1", json={"note": "再读"})
+    assert api.get("/api/v1/articles/1").json["tags"] == ["读书 笔记"]
