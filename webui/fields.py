@@ -1,5 +1,7 @@
 """Reading the fields of a posted form, and answering it."""
 
+from typing import Any
+
 from flask import flash, redirect, request, url_for
 from werkzeug import Response
 
@@ -40,7 +42,7 @@ def yes_or_no(name: str) -> bool | None:
 def upload() -> bytes:
     if not (file := request.files.get("file")):
         raise BadInputError("Choose a file first.")
-    return file.read()
+    return file.stream.read()
 
 
 def client_address() -> str:
@@ -48,9 +50,9 @@ def client_address() -> str:
     return request.remote_addr or ""
 
 
-def done(message: str, endpoint: str) -> Response:
+def done(message: str, endpoint: str, **arguments: Any) -> Response:
     flash(message, "ok")
-    return redirect(url_for(endpoint), 303)
+    return redirect(url_for(endpoint, **arguments), 303)
 
 
 def download(content: bytes, name: str, mimetype: str) -> Response:

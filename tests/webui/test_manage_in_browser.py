@@ -30,6 +30,8 @@ def test_from_the_setup_link_to_deleting_the_account(store):
         page.errors.clear()  # the browser logs the refusal
         page.fill("[name=url]", "qingxi.example/rss")
         press("Subscribe")
+        expect(page.locator(".list")).to_contain_text("not been fetched yet")
+        page.goto("/subscriptions")
         page.fill("#new-folder [name=name]", "本地")
         press("Add the folder")
         page.check("[data-tick-all]")

@@ -90,10 +90,8 @@ def test_a_topic_from_form_to_deletion(store, mei, client, ids):
     assert "0 unread of 2" in marked.text
     assert listed(client.get("/topics/1?show=unread")) == []
     at = re.search(r'name="at" value="([^"]+)"', marked.text)[1]
-    assert (
-        "2 unread of 2"
-        in client.post("/topics/1/unread", data={"at": at}, follow_redirects=True).text
-    )
+    undone = client.post("/read/undo", data={"at": at, "next": "/topics/1"}, follow_redirects=True)
+    assert "2 unread of 2" in undone.text
 
     edited = form | {"query": "芯片 -华为", "shown": "old", "on_front": "", "name": "<b>芯</b>"}
     page = client.post("/topics/1", data=edited, follow_redirects=True)

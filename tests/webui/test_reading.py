@@ -291,3 +291,20 @@ def test_exports_hold_the_text_and_the_note(store, client):
     assert "渡口夜航" not in markdown
     page = client.get("/clippings/export.html")
     assert texts(page, "h2, .note") == ["渡口夜航", "水位 [超警]", "*要紧*"]
+
+
+def test_an_open_list_learns_of_new_stories_and_of_its_first_fetch(store, mei, client):
+    def asked_by(page):
+        return client.get(find(page, "#arrivals")[0].get("hx-get"), headers=FRAGMENT)
+
+    page = client.post("/subscriptions/add", data={"url": "qingxi.example"}, follow_redirects=True)
+    assert "not been fetched yet" in page.text and texts(asked_by(page), "a") == []
+    with store.write() as db:
+        db.execute(source_table.update().values(last_poll=datetime.now(UTC)))
+    assert texts(asked_by(page), "a") == ["Refresh"]
+
+    add_articles(store, {"title": "早到的"}, source_id=1)
+    page = client.get("/read")
+    add_articles(store, {"title": "别处的"})
+    add_articles(store, *notices(2), source_id=1)
+    assert texts(asked_by(asked_by(page)), "a") == ["Show 2 new stories"]

@@ -1,38 +1,31 @@
 """A reader's subscriptions: folders, list and article side by side."""
 
+import math
 from dataclasses import dataclass, replace
 from typing import Any
 
-from flask import Blueprint, jsonify, redirect, render_template, request, session, url_for
+from flask import Blueprint, jsonify, render_template, request, url_for
 from flask_babel import gettext as _
 from werkzeug import Response
 
-from personal.reading import mark_all_read
-from store import reads, subscriptions
+from store import sources, subscriptions
 from store.folders import Folder
-from store.health import troubles
+from store.health import describe, health, troubles
 from store.shelf import Selection
 from store.stories import load_stories
 from store.subscriptions import Subscription
 from webui import fields
-from webui.context import (
-    folder_tree,
-    moment_argument,
-    now,
-    shelf,
-    signed_in,
-    store,
-    viewer,
-    wants_fragment,
-)
+from webui.context import folder_tree, shelf, signed_in, store, viewer, wants_fragment
 from webui.ordering import asked_page
 from webui.security import login_required
 from webui.views.article import open_article
 from webui.views.dateline import story_count
+from webui.views.marking import mark_list
 
 blueprint = Blueprint("read", __name__, url_prefix="/read")
 
 LIST_ARGUMENTS = ("folder", "subscription", "show", "order")
+FIRST_PAUSE, LONGEST_PAUSE = 3, 60  # seconds between looks for new stories
 
 
 @dataclass(frozen=True)
@@ -69,7 +62,25 @@ def page() -> str:
         unread=_unread_counts(),
         troubles=ailing,
         last_article=shelf().last_article,
-        marked=session.pop("marked", None),
+        waiting=_awaits_first_fetch(chosen),
+        pause=FIRST_PAUSE,
+    )
+
+
+@blueprint.get("/arrivals")
+@login_required
+def arrivals() -> str:
+    """What has come since the list was shown. It is asked soon at first, as after Refresh."""
+    chosen, last = _chosen(), fields.optional_id("last") or 0
+    then = shelf().count(replace(chosen.selection, last_article=last))
+    waiting = "waiting" in request.args
+    return render_template(
+        "reading/arrivals.html",
+        count=shelf().count(chosen.selection).total - then.total,
+        last_article=last,
+        waiting=waiting,
+        fetched=waiting and not _awaits_first_fetch(chosen),
+        pause=min(math.ceil(1.5 * (fields.optional_id("pause") or FIRST_PAUSE)), LONGEST_PAUSE),
     )
 
 
@@ -85,21 +96,7 @@ def counts() -> Response:
 @blueprint.post("/all")
 @login_required
 def mark_all() -> Response:
-    """Stories that arrived after the list was shown stay unread."""
-    selection = replace(_chosen().selection, last_article=fields.optional_id("last"))
-    with store().write() as db:
-        count = mark_all_read(db, viewer(), selection, now())
-    session["marked"] = {"count": count, "at": now().isoformat()}
-    return redirect(list_url(), 303)
-
-
-@blueprint.post("/undo")
-@login_required
-def undo() -> Response:
-    if marked_at := moment_argument("at"):
-        with store().write() as db:
-            reads.undo_marking(db, signed_in().id, marked_at)
-    return redirect(list_url(), 303)
+    return mark_list(_chosen().selection, list_url())
 
 
 @blueprint.app_template_global()
@@ -121,6 +118,13 @@ def _chosen() -> Chosen:
     folder = folder_tree().find(fields.optional_id("folder"))
     title = folder.name or _("All subscriptions")
     return Chosen(title, replace(view, subscriptions=folder.all_subscriptions()), folder=folder)
+
+
+def _awaits_first_fetch(chosen: Chosen) -> bool:
+    if chosen.subscription is None:
+        return False
+    with store().read() as db:
+        return health(sources.get(db, chosen.subscription.source_id)) == describe("waiting")
 
 
 def _unread_counts() -> dict[str, int]:

@@ -165,4 +165,5 @@ def _subscribe(wish: Wish) -> Response:
         )
         if (full_text := fields.yes_or_no("full_text")) is not None:
             subscribing.ask_full_text(db, signed_in(), added.id, full_text)
-    return fields.done(_("Subscribed to %(title)s.", title=added.title), "subscriptions.manage")
+    message = _("Subscribed to %(title)s.", title=added.title)
+    return fields.done(message, "read.page", subscription=added.id)

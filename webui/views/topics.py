@@ -3,36 +3,27 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from flask import Blueprint, flash, redirect, render_template, request, url_for
+from flask import Blueprint, render_template, request, url_for
 from flask_babel import gettext as _
 from werkzeug import Response
 
 from index.query import MAX_DAYS
-from personal.reading import mark_all_read
 from personal.topic_form import TopicForm
 from personal.topics import matching, related_words, save_topic
 from personal.typed import whole_number
 from personal.web_search import web_search
-from store import reads, topics
+from store import topics
 from store.errors import BadInputError
 from store.shelf import Count, Selection
 from store.stories import Story, load_stories
 from store.topics import Topic
 from webui import fields
-from webui.context import (
-    moment_argument,
-    now,
-    searcher,
-    shelf,
-    signed_in,
-    store,
-    viewer,
-    zone,
-)
+from webui.context import now, searcher, shelf, signed_in, store, viewer, zone
 from webui.errors import explain
 from webui.formats import category_name
 from webui.ordering import asked_page
 from webui.security import login_required
+from webui.views.marking import mark_list
 
 blueprint = Blueprint("topics", __name__, url_prefix="/topics")
 
@@ -117,8 +108,7 @@ def save(topic_id: int | None) -> Response:
             form=filled,
             on_front=fields.ticked("on_front"),
         )
-    flash(_("The topic is saved."), "ok")
-    return redirect(url_for(".page", topic_id=topic.id), 303)
+    return fields.done(_("The topic is saved."), ".page", topic_id=topic.id)
 
 
 @blueprint.post("/<int:topic_id>/delete")
@@ -132,25 +122,10 @@ def delete(topic_id: int) -> Response:
 @blueprint.post("/<int:topic_id>/read")
 @login_required
 def mark_all(topic_id: int) -> Response:
-    """Stories that arrived after the list was shown stay unread."""
     history = fields.text("show") == "history"
     selection = _matching(_topic(topic_id).query, history=history)
-    who, selection = viewer(), replace(selection, last_article=fields.optional_id("last"))
-    with store().write() as db:
-        count = mark_all_read(db, who, selection, now())
     show = "history" if history else None
-    address = url_for(".page", topic_id=topic_id, show=show, marked=count, at=now().isoformat())
-    return redirect(address, 303)
-
-
-@blueprint.post("/<int:topic_id>/unread")
-@login_required
-def undo(topic_id: int) -> Response:
-    topic = _topic(topic_id)
-    if marked_at := moment_argument("at"):
-        with store().write() as db:
-            reads.undo_marking(db, topic.reader_id, marked_at)
-    return redirect(url_for(".page", topic_id=topic.id), 303)
+    return mark_list(selection, url_for(".page", topic_id=topic_id, show=show))
 
 
 @blueprint.app_template_global()
