@@ -1,12 +1,11 @@
 """What a reader's doings teach their model. Each counts once, and none while learning is paused."""
 
-from collections.abc import Iterator
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from index.keywords.vectors import text_vector
-from index.query import AllOf, AnyOf, Query, Text, parse_query
+from index.query import parse_query, wanted_texts
 from ingest.hashing import stable_hash
 from personal.interests.memory import keep
 from personal.interests.model import KINDS, features_of, taught, total, unit
@@ -62,7 +61,8 @@ def took_offer(db: Connection, reader_id: int, article: Headline, now: datetime)
 
 def searched(db: Connection, home: Path, reader_id: int, query: str, now: datetime) -> None:
     """Only the words asked for count: not those shut out, nor fields such as `site:`."""
-    if words := text_vector(db, home, " ".join(_wanted(parse_query(query, now, UTC)))):
+    wanted = " ".join(each.text for each in wanted_texts(parse_query(query, now, UTC)))
+    if words := text_vector(db, home, wanted):
         _learn(db, reader_id, "searched", stable_hash(*sorted(words)), features_of(words), now)
 
 
@@ -122,11 +122,3 @@ def _samples(db: Connection, reader_id: int, source_ids: list[int]) -> list[Feat
         features = [features_of(keywords[e.id], e.category, e.source_title) for e in latest]
         samples.append({kind: unit(total((e[kind], 1) for e in features)) for kind in KINDS})
     return samples
-
-
-def _wanted(query: Query) -> Iterator[str]:
-    if isinstance(query, Text):
-        yield query.text
-    elif isinstance(query, AllOf | AnyOf):
-        for part in query.parts:
-            yield from _wanted(part)

@@ -1,6 +1,6 @@
 """The admin's pages for readers, invitations and the rules of the instance."""
 
-from flask import Blueprint, redirect, render_template, request, session, url_for
+from flask import Blueprint, redirect, render_template, session, url_for
 from flask_babel import gettext as _
 from werkzeug import Response
 
@@ -15,6 +15,7 @@ from store.readers import Reader
 from webui import fields
 from webui.context import now, store
 from webui.security import admin_required
+from webui.syndication import full_address
 
 blueprint = Blueprint("admin", __name__, url_prefix="/admin")
 
@@ -122,7 +123,5 @@ def _chosen_reader(db: Connection) -> Reader:
 
 def _show_link(label: str, endpoint: str, token: str) -> Response:
     """Show it once, on the next page. Without BASE_URL it has the address that the admin uses."""
-    base = store().settings.base_url
-    path = url_for(endpoint, token=token, _external=not base)
-    session["link"] = [label, base + path.removeprefix(request.script_root) if base else path]
+    session["link"] = [label, full_address(endpoint, token=token)]
     return redirect(url_for("admin.users"), 303)
