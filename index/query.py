@@ -85,8 +85,9 @@ TOKEN = re.compile(
 _SEPARATORS = re.compile(r"[。、;!?《》〈〉【】]|(?<![0-9])[,:]|[,:](?![0-9])")
 _EDGES = ".'‘’-—–|/\\*~[]{}<>·&=^`_"
 _HAN = "[\u4e00-\u9fff]"
-_PROSE_BEFORE = re.compile(rf"(\w[,:、?!》|]?|{_HAN}{{6}} )\Z")
-_PROSE_AFTER = re.compile(rf"[,:、?!《|]?\w| {_HAN}{{6}}")
+_QUOTATIONS = "(“[^“”]*”)*"  # that stand between one and the sentence
+_PROSE_BEFORE = re.compile(rf"(\w[,:、?!》|]?|{_HAN}{{6}} ){_QUOTATIONS}\Z")
+_PROSE_AFTER = re.compile(rf"{_QUOTATIONS}([,:、?!《|]?\w| {_HAN}{{6}})")
 _ADDRESS = re.compile(r"https?://.|www\.[\w-]+\.\w")
 _TRACKING = re.compile(r"(utm_\w*|spm|fbclid|gclid|from|ref|share\w*)=")
 _DATE = re.compile(

@@ -18,17 +18,19 @@ from index.text import fold
 from index.words import FILLER, is_unspaced, root, words_of
 from store.articles import Article
 
-# Each measure runs from 0 to 1, and multiplies the score by e to the power of its weighted value.
-PROXIMITY_WEIGHT = 0.6
-PAIR_WEIGHT = 0.25
-EARLY_PAIR_WEIGHT = 1.0
-CHARACTER_WEIGHT = 0.6
-NUMBER_WEIGHT = 0.5
-SUBJECT_WEIGHT = 2.9
-FIGURE_WEIGHT = 3.8
+# Each measure multiplies the score by e to the power of its weighted value, which runs from 0 to 1
+# for all but the characters.
+PROXIMITY_WEIGHT = 1.2
+PAIR_WEIGHT = 1.3
+EARLY_PAIR_WEIGHT = 1.7
+CHARACTER_WEIGHT = 0.85
+NUMBER_WEIGHT = 0.8
+SUBJECT_WEIGHT = 6.0
+FIGURE_WEIGHT = 8.0
 
 PROXIMITY_SPAN = 80  # characters of Chinese; a letter counts a third
 LEAD = 150  # likewise; a pair that first stands this far in counts half
+SMOOTHING = 300  # characters of average text that each article is taken to have besides
 WITNESSES = 20  # the results that others may agree with
 CHARACTERS_READ = 20_000
 _FIGURES_READ = 600  # characters
@@ -76,16 +78,26 @@ def _wording(texts: Sequence[str], asked: str, worth: Mapping[str, float]) -> Va
     gains = PROXIMITY_WEIGHT * np.array([proximity.densest(text) for text in texts])
     if pairs := _neighbours(words):
         places = _first_places(texts, pairs)
-        early = 1 / (1 + places.clip(0) / (scale * LEAD))
-        gains += ((places >= 0) * (PAIR_WEIGHT + EARLY_PAIR_WEIGHT * early)).mean(axis=1)
-    telling = "".join(word for word in words if is_unspaced(word) and word not in FILLER)
-    if telling:
-        held = _first_places(texts, set(telling)) >= 0
-        rarity = np.log(1 + len(texts) / (held.sum(axis=0) + 1))
-        gains += CHARACTER_WEIGHT * np.average(held, axis=1, weights=rarity)
+        held = places >= 0
+        rarity = np.log(1 + len(texts) / (held.sum(axis=0) + 1)) * held.any(axis=0)
+        gains += PAIR_WEIGHT * held @ rarity / (rarity.sum() or 1)
+        gains += EARLY_PAIR_WEIGHT * (held / (1 + places.clip(0) / (scale * LEAD))).mean(axis=1)
+    if telling := "".join(word for word in words if is_unspaced(word) and word not in FILLER):
+        gains += CHARACTER_WEIGHT * _densities(texts, set(telling))
     if numbers := set(re.findall(r"\d+", asked)):
         gains += NUMBER_WEIGHT * (_first_places(texts, numbers) >= 0).mean(axis=1)
     return np.asarray(gains)
+
+
+def _densities(texts: Sequence[str], characters: Collection[str]) -> Values:
+    """How much thicker the characters lie in each text than in all, as a mean of logarithms.
+
+    Characters survive what words do not: 孔院 for 孔子学院, 电诈 for 电信诈骗.
+    """
+    counts = np.array([list(map(text.count, characters)) for text in texts])
+    lengths = np.array([[len(text)] for text in texts])
+    usual = (counts.sum(axis=0) + 0.5) / (lengths.sum() + 1)
+    return np.asarray(np.log((counts / usual + SMOOTHING) / (lengths + SMOOTHING)).mean(axis=1))
 
 
 def _first_places(texts: Sequence[str], wanted: Collection[str]) -> NDArray[np.int64]:

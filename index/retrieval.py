@@ -31,6 +31,8 @@ from store.indexing import openable
 FEW = 10  # stories; with fewer, a query of three words or more gets the closest ones too
 MAX_CLOSE = 30
 LEAST_COVERAGE = 0.2  # of a question's words, by weight, that a close article has
+LONGEST_NAME = 8  # characters that cannot be cut into words, and are still taken for one
+SENTENCE = 5  # words; from so many on, having them all counts for no more than it scores
 REREAD = {0: 0, 1: 0, 2: 20}  # leading results, by the words of the query; with more, MAX_CLOSE
 FAVOURED = 200  # the leading results, which a caller may put in an order of its own
 LIKE_WORDS = 12
@@ -47,6 +49,7 @@ class Retrieval:
         self._allowed = self._allowed_rows()
         self._matcher = Matcher(snapshot, taxonomy, self._allowed, request.strict)
         self._articles: dict[int, Article] = {}
+        self._close: set[int] = set()  # rows
 
     def search(self, query: Query) -> Results:
         grades = self._matcher.grades(query)
@@ -59,7 +62,10 @@ class Retrieval:
         if is_loosened:
             others = AllOf(tuple(part for part in _parts(query) if not _is_loose(part)))
             candidates = self._matcher.grades(others) > 0
-            self._add_closest(grades, candidates, scorer, LEAST_COVERAGE)
+            self._close = set(self._closest(grades, candidates, scorer, LEAST_COVERAGE))
+            grades[list(self._close)] = Grade.CLOSE
+            if self._request.sort == "relevance" and len(_loose_words(query)) >= SENTENCE:
+                grades[(grades > 0) & (grades < Grade.WHOLE)] = Grade.WORDS
         return self._results(query, grades, scorer, REREAD.get(len(words), MAX_CLOSE))
 
     def like(self, article: Article) -> Results:
@@ -69,8 +75,7 @@ class Retrieval:
         scorer = Scorer(self._snapshot, words)
         others = self._allowed & ~self._catalogue.among("story", [article.story_id])
         grades = np.zeros(len(self._catalogue), np.uint8)
-        self._add_closest(grades, others, scorer, LEAST_COVERAGE / 2)
-        grades[grades > 0] = Grade.WORDS
+        grades[self._closest(grades, others, scorer, LEAST_COVERAGE / 2)] = Grade.WORDS
         return self._results(AnyOf(tuple(Text(word.text) for word in words)), grades, scorer)
 
     def _allowed_rows(self) -> Mask:
@@ -84,9 +89,9 @@ class Retrieval:
 
     def _has_too_few(self, query: Query, grades: Grades) -> bool:
         """Two words are meant as they are, unless nothing has both; more may be a question."""
-        texts = [part.text for part in _parts(query) if _is_loose(part)]
-        words = [piece for text in texts for piece in pieces(text)]
-        if len(words) < 2 and words in ([], texts):
+        words = _loose_words(query)
+        is_as_typed = words in ([], [part.text for part in _parts(query) if _is_loose(part)])
+        if len(words) < 2 and is_as_typed and sum(map(len, words)) <= LONGEST_NAME:
             return False
         return int(np.count_nonzero(self._stories(grades > 0))) < (FEW if len(words) > 2 else 1)
 
@@ -96,16 +101,18 @@ class Retrieval:
         stories[self._catalogue.story_numbers[rows]] = True
         return stories
 
-    def _add_closest(self, grades: Grades, candidates: Mask, scorer: Scorer, least: float) -> None:
+    def _closest(self, grades: Grades, candidates: Mask, scorer: Scorer, least: float) -> list[int]:
         matching = self._stories(grades > 0).take(self._catalogue.story_numbers)
         rows = np.flatnonzero(candidates & ~matching)
         scores = scorer.scores(rows, self._request.now)
         rows = rows[scores > 2 * NO_WORDS]
         keys = relevance_keys(rows, grades[rows], scorer.scores(rows, self._request.now))
         closest = leading_stories(keys, MAX_CLOSE, self._catalogue)
-        for row, article in zip(closest, self._load(closest), strict=True):
-            if article and coverage(article, scorer.worth) >= least:
-                grades[row] = Grade.CLOSE
+        return [
+            row
+            for row, article in zip(closest.tolist(), self._load(closest), strict=True)
+            if article and coverage(article, scorer.worth) >= least
+        ]
 
     def _results(self, query: Query, grades: Grades, scorer: Scorer, reread: int = 0) -> Results:
         request = self._request
@@ -120,9 +127,9 @@ class Retrieval:
             liking = np.array(request.favour(self._catalogue.ids[best].tolist()), float)
             order[:FAVOURED] = best[np.lexsort((-liking, grades[best] == Grade.CLOSE))]
         return Results(
-            hits=self._hits(order[request.offset : end], query, grades),
+            hits=self._hits(order[request.offset : end], query),
             total=int(np.count_nonzero(self._stories(rows))),
-            close=int(np.count_nonzero(grades == np.uint8(Grade.CLOSE))),
+            close=len(self._close),
             counts=count_results(self._catalogue, rows, request.zone),
             newest_id=request.upto or int(self._catalogue.ids[rows].max(initial=0)),
         )
@@ -145,11 +152,11 @@ class Retrieval:
         scores = rescored(self._load(rows), first, query, scorer.worth).astype(np.float32)
         return leading(relevance_keys(rows, grades[rows], scores), len(rows))
 
-    def _hits(self, rows: Rows, query: Query, grades: Grades) -> list[Hit]:
+    def _hits(self, rows: Rows, query: Query) -> list[Hit]:
         titles, bodies = (Highlighter(wanted_texts(query), field) for field in ("title", "body"))
         return [
-            Hit(each, titles.mark(each.title), bodies.snippet(each.body), grade == Grade.CLOSE)
-            for each, grade in zip(self._load(rows), grades[rows].tolist(), strict=True)
+            Hit(each, titles.mark(each.title), bodies.snippet(each.body), row in self._close)
+            for each, row in zip(self._load(rows), rows.tolist(), strict=True)
             if each
         ]
 
@@ -165,6 +172,10 @@ class Retrieval:
 
 def _parts(query: Query) -> tuple[Query, ...]:
     return query.parts if isinstance(query, AllOf) else (query,)
+
+
+def _loose_words(query: Query) -> list[str]:
+    return [piece for part in _parts(query) if _is_loose(part) for piece in pieces(part.text)]
 
 
 def _is_loose(part: Query) -> TypeGuard[Text]:

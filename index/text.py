@@ -66,7 +66,7 @@ def stem(word: str) -> str:
         return str(_stemmer.stemWord(word))
 
 
-@lru_cache(32)  # a result is read again for its rank, then for its snippet
+@lru_cache(40)  # a result is read again for its rank, then for its snippet
 def _fold_long(text: str) -> str:
     """The same table as an array, which is several times as quick as `translate`."""
     import numpy as np

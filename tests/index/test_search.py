@@ -118,6 +118,21 @@ def test_the_closest_are_added_and_marked_but_filters_hold(searcher):
         assert searcher.search(text, VISITOR, now=NOW).total == 0
 
 
+def test_a_sentence_puts_the_best_answer_above_a_long_text_with_all_its_words(store):
+    words = ["河东", "港口", "明年", "扩建", "码头", "开工"]
+    scattered = "".join(f"{prose(number, 400)}，{word}。" for number, word in enumerate(words))
+    add_articles(store, {"body": scattered}, {"body": "河东港口明年扩建码头。"}, now=NOW)
+    catch_up(store)
+    for text, close in [("".join(words), [True, False]), ("河东 港口 开工", [False, True])]:
+        hits = Searcher(store).search(text, VISITOR, now=NOW).hits
+        assert [hit.is_close for hit in hits] == close
+
+
+def test_quotation_marks_in_a_row_belong_to_a_pasted_headline(searcher):
+    assert names(searcher.search("“火星”“周末”图书馆自习室", VISITOR, now=NOW))[0] == "library"
+    assert names(searcher.search("“火星”“图书馆”", VISITOR, now=NOW)) == []
+
+
 def test_a_story_is_one_result_and_counts_under_each_of_its_sources(searcher):
     results = searcher.search("大桥 OR 图书馆", VISITOR, now=NOW, sort="newest")
     assert names(results) == ["bridge", "ferry", "library"]
