@@ -39,7 +39,7 @@ def save_common_words(store: Store) -> None:
     """If that is due. It only reads the index, so indexing and searches go on meanwhile."""
     if not common_words_due(store):
         return
-    from index.snapshot import Snapshots
+    from index.snapshots import Snapshots
 
     # The folder is not found if a rebuilt index has just taken its place.
     with suppress(Timeout, FileNotFoundError), FileLock(store.home / LOCK_FILE, blocking=False):

@@ -15,7 +15,8 @@ from index.matching import Matcher
 from index.query import parse_query
 from index.results import Favour, Request, Results, Sort
 from index.retrieval import Retrieval
-from index.snapshot import Snapshot, Snapshots
+from index.snapshot import Snapshot
+from index.snapshots import Snapshots
 from index.suggestions import suggest
 from store.articles import article
 from store.database import Store

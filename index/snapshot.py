@@ -1,18 +1,15 @@
 """The index as it stood at one checkpoint, with a memory of what was looked up in it."""
 
 import threading
-import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TypeVar
 
 import numpy as np
 
 from index.catalogue import Catalogue, Mask, Rows
-from index.disk import CHECKPOINT, Checkpoint, condemn, listing, live_folder, next_folder, stamp
+from index.disk import Checkpoint, listing
 from index.engines import (
     LITERAL_FIELDS,
-    EngineError,
     Ids,
     Scores,
     Spans,
@@ -20,17 +17,11 @@ from index.engines import (
     load_engine,
     reading,
 )
-from index.findings import COMMON_FILE, Finding, RecentFindings, open_common
-from index.state import index_state, own_checkpoint
+from index.findings import Finding, RecentFindings, open_common
 from index.words import characters, is_unspaced, known
-from store.database import Store
 from store.visibility import Viewer
 
 PROBE = 8  # tokens
-ATTEMPTS = 4
-RETRY_SECONDS = 0.03
-
-Answer = TypeVar("Answer")
 
 
 class Snapshot:
@@ -71,7 +62,8 @@ class Snapshot:
         """BM25 for rows in ascending order."""
         if not (terms and len(rows)):
             return np.zeros(len(rows), np.float32)
-        words = set.intersection(*({it.word for it in terms if it.field == f} for f in _fields("")))
+        words = {term.word for term in terms if term.field == "title"}
+        words &= {term.word for term in terms if term.field == "body"}
         shared = [
             word
             for word in words
@@ -143,59 +135,3 @@ def _key(kind: str, field: str, text: str) -> str:
 
 def _fields(field: str) -> Sequence[str]:
     return [field] if field else LITERAL_FIELDS
-
-
-class Snapshots:
-    """Opens the newest snapshot that can be read, and keeps it while it is the newest."""
-
-    def __init__(self, store: Store) -> None:
-        self._store = store
-        self._folders = (live_folder(store.home), next_folder(store.home))
-        self._watched = [*(it / CHECKPOINT for it in self._folders), self._folders[0] / COMMON_FILE]
-        self._lock = threading.Lock()
-        self._stamps: object = None
-        self._snapshot: Snapshot | None = None
-
-    def consult(self, question: Callable[[Snapshot], Answer]) -> Answer | None:
-        """The answer, or None while there is no index. One that keeps failing is condemned."""
-        for attempts_left in reversed(range(ATTEMPTS)):
-            try:
-                snapshot = self._current()
-                return question(snapshot) if snapshot else None
-            except EngineError:
-                self._stamps = None
-                if attempts_left:
-                    time.sleep(RETRY_SECONDS)  # most likely a writer has just replaced a file
-        condemn(
-            next(
-                (folder for folder in self._folders if (folder / CHECKPOINT).exists()),
-                self._folders[0],
-            )
-        )
-        return None
-
-    def is_rebuilding(self) -> bool:
-        snapshot = self._snapshot
-        is_settled = (
-            snapshot is not None
-            and snapshot.checkpoint.engine == self._store.settings.engine
-            and not self._folders[1].exists()
-        )
-        return not is_settled and index_state(self._store).rebuilding
-
-    def _current(self) -> Snapshot | None:
-        with self._lock:
-            stamps = [stamp(path) for path in self._watched]
-            if stamps != self._stamps or not (self._snapshot and self._snapshot.is_intact()):
-                earlier, self._snapshot = self._snapshot, None
-                self._snapshot = self._open(earlier)
-                self._stamps = stamps
-            return self._snapshot
-
-    def _open(self, earlier: Snapshot | None) -> Snapshot | None:
-        """The live index; failing that, as much of the new one as is built."""
-        live, building = self._folders
-        for folder in (live, building, live):  # it may be swapped in between two looks
-            if checkpoint := own_checkpoint(self._store, folder):
-                return Snapshot(folder, checkpoint, earlier)
-        return None
