@@ -2,6 +2,7 @@
 
 import gc
 import threading
+from concurrent.futures import ProcessPoolExecutor
 
 import click
 
@@ -46,6 +47,7 @@ def crawl_share(source_ids: list[int]) -> None:
 def _free_semaphores() -> None:
     """RQ ends the process without Python's own clean-up, which the crawl's process pool needs."""
     for thread in threading.enumerate():
-        if not (thread.daemon or thread is threading.current_thread()):
+        # Not those of thread pools, which idle until the end.
+        if type(thread).__module__ == ProcessPoolExecutor.__module__:
             thread.join(timeout=5)
     gc.collect()
