@@ -28,7 +28,8 @@ class DingTalk(Hook):
             sign = signature(channel.secret, f"{stamp}\n{channel.secret}")
             url = add_or_replace_parameters(url, {"timestamp": stamp, "sign": sign})
         text = {"title": title, "text": markdown(title, digest)}
-        return Request(url, {"msgtype": "markdown", "markdown": text})
+        # By msgUuid, it drops the repeat of a message whose answer was lost.
+        return Request(url, {"msgtype": "markdown", "markdown": text, "msgUuid": digest.key})
 
     def check(self, answer: dict[str, Any]) -> bool:
         return check_code(answer.get("errcode"), answer.get("errmsg"), PAUSES)

@@ -50,6 +50,8 @@ def test_each_service_accepts_a_long_digest_in_parts(channel, bots):
         for part in split(digest, lambda d, kind=kind, place=place: SERVICES[kind].fits(place, d)):
             send(place, part)
         assert (len(bots.taken) > 1) == (kind != "webhook"), kind
+        if kind == "dingtalk":  # which would drop a part that had another's
+            assert len({each["msgUuid"] for each in bots.taken}) == len(bots.taken)
         text = json.dumps(bots.taken, ensure_ascii=False)
         assert {text.count(f"第{n}号") for n in range(42)} == {2 if kind == "webhook" else 1}, kind
 
