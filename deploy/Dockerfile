@@ -2,7 +2,8 @@
 FROM python:3.13-slim
 
 COPY . /src
-RUN pip install --no-cache-dir -c /src/requirements.txt "/src[cluster]" \
+# The second file pins the cluster extra. As constraints, neither installs anything.
+RUN pip install --no-cache-dir -c /src/requirements.txt -c /src/requirements-dev.txt "/src[cluster]" \
     && useradd --uid 1000 --create-home jianbao \
     && install -d -o jianbao -g jianbao -m 700 /data
 
