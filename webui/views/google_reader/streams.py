@@ -103,4 +103,7 @@ def _in_state(entries: Entries, state: str) -> Flags:
 
 
 def _where(entries: Entries, chosen: Flags) -> Entries:
-    return Entries._make(column[chosen] for column in entries)
+    if chosen.all():
+        return entries
+    rows = np.flatnonzero(chosen)  # several times as quick as a mask on each column
+    return Entries._make(column.take(rows) for column in entries)
