@@ -7,7 +7,7 @@ import nh3
 from lxml import etree
 
 from ingest.pages.document import Element, parse_html
-from ingest.pages.layout import lay_out
+from ingest.pages.layout import PLAYERS, lay_out
 from ingest.urls import web_url
 
 _TAGS = (
@@ -15,10 +15,10 @@ _TAGS = (
     "hr i img ins kbd li mark ol p pre q rp rt ruby s section small strong sub sup table tbody td "
     "tfoot th thead tr u ul"
 )
-_DROPPED_WHOLE = "button iframe noscript object script select style svg template textarea title"
+_DROPPED_WHOLE = "button noscript script select style svg template textarea title"
 _CLEANER = nh3.Cleaner(
     tags=set(_TAGS.split()),
-    clean_content_tags=set(_DROPPED_WHOLE.split()),
+    clean_content_tags={*_DROPPED_WHOLE.split(), *PLAYERS},
     attributes={
         "*": set(),
         "a": {"href"},
@@ -40,6 +40,7 @@ _IMAGE_SOURCES = (
     "data-lazyload", "data-lazy", "data-echo", "data-url", "lazy-src", "real_src", "zoomfile",
     "src", "data-srcset", "srcset",
 )  # fmt: skip
+_PLAYER_SOURCES = ("data-src", "data-lazy-src", "src", "data")
 _PLACEHOLDER = re.compile(
     r"/(?:blank|spacer|pixel|transparent|loading|placeholder|gr[ae]y|1x1)\.(?:gif|png|svg)", re.I
 )
@@ -50,7 +51,7 @@ _TINY = frozenset({"0", "1", "2", "0px", "1px"})
 def sanitise(html: str, base_url: str) -> str:
     """Keep structure, links and images, with absolute addresses; drop all that could run."""
     root = parse_html(html)
-    for element in list(root.iter("a", "img", "h1", "iframe", "video", "audio")):
+    for element in list(root.iter("a", "img", "h1", "embed", *PLAYERS)):
         if element.tag == "a":
             _keep_only(element, href=web_url(element.get("href", ""), base_url))
         elif element.tag == "img":
@@ -94,6 +95,13 @@ def image_url(image: Element, base_url: str) -> str:
     return ""
 
 
+def player_url(player: Element, base_url: str) -> str:
+    """The address of the video, the sound or the framed page."""
+    parts = player.iter(*PLAYERS, "embed", "source")
+    links = (part.get(name, "") for part in parts for name in _PLAYER_SOURCES)
+    return next(filter(None, (web_url(link, base_url) for link in links)), "")
+
+
 def _keep_only(element: Element, **attributes: str) -> None:
     element.attrib.clear()
     for name, value in attributes.items():
@@ -103,9 +111,8 @@ def _keep_only(element: Element, **attributes: str) -> None:
 
 def _link_to_player(player: Element, base_url: str) -> None:
     """Nothing is embedded, so leave the reader a way to the video or sound."""
-    links = (element.get("src") for element in (player, *player.iterfind("source")))
-    url = web_url(next(filter(None, links), ""), base_url)
-    player.clear(keep_tail=True)
-    player.tag = "a"
-    _keep_only(player, href=url)
-    player.text = player.get("href")
+    if url := player_url(player, base_url):
+        link = etree.Element("a")
+        _keep_only(link, href=url)
+        link.text = link.get("href")
+        player.addprevious(link)

@@ -21,6 +21,7 @@ from ingest.pages.kind import is_story
 from ingest.pages.layout import Layout, lay_out, text_in
 from ingest.pages.metadata import read_metadata
 from ingest.pages.paging import find_next_page
+from ingest.pages.players import with_players
 from ingest.pages.render import render
 from ingest.urls import web_url
 
@@ -71,7 +72,9 @@ def read_article(
     base = web_url(metadata.first("base"), page.url) or page.url
     around = _surroundings(layout, story, headline.line)
     captions = {layout.lines[index] for index in caption_lines(layout, container, story)}
-    body, html = render(around.story, captions, container.box, base)
+    body, html = render(
+        with_players(layout, story, headline.line, base), captions, container.box, base
+    )
     title = ruled_text(page, rules.title) or preferred_wording(headline.text, metadata)
     usual_zone = zone_for(title + body[:200])
     zone = zone or usual_zone

@@ -12,7 +12,7 @@ from w3lib.encoding import html_body_declared_encoding, http_content_type_encodi
 Element = etree._Element
 
 MAX_PAGE_BYTES = 10 * 2**20  # what lies beyond is not read
-MAX_TAGS = 200_000
+MAX_TAGS = 100_000
 MAX_FRESH_STARTS = 9  # after nesting too deep for the parser: about 20,000 levels in all
 _START_TAG = re.compile(r"<(?!(?:html|head|body)[\s>])[a-z]", re.IGNORECASE)
 _SMALL_PAGE = 300_000  # characters: too few to be slow, whatever they are
@@ -28,7 +28,7 @@ _UNREAD = re.compile(
     rb"<(?<![\"']<)(?:script(?=[\s>])(?![^<>]*ld\+json)[^<]*+(?:<(?!/(?i:script))[^<]*+)*+(?:</[^>]*>?|\Z)"
     rb"|link (?![^<>]*(?i:canonical|alternate|next|feed))[^<>]*+>"
     rb"|(?:textarea|select)(?=[\s>])[^<]*+(?:<(?:/?opt|!--)[^<]*+)*+</(?:textarea|select)>"
-    rb"|(?:input|source) [^<>]*+>"
+    rb"|(?:input |source (?![^<>]*src=))[^<>]*+>"
     rb"|noscript[^<]*+(?:</?(?:img|iframe|style|link)[^<]*+)*+</noscript>"
     rb"|button(?=[\s>])[^<]*+(?:</?(?:span|i|svg|path|use|g|title)[\s>][^<]*+)*+</button>"
     rb"|style(?=[\s>])[^<]*+</style>"

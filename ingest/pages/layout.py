@@ -11,6 +11,8 @@ from ingest.pages.document import Element
 
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 
+PLAYERS = ("audio", "iframe", "object", "video")
+
 _BOX, _MENU, _BREAK, _UNSEEN, _LINK, _IMAGE, _STYLE, _SPAN, _LIST = range(9)
 _KINDS = {
     tag: kind
@@ -19,8 +21,9 @@ _KINDS = {
         (_BOX, "fieldset figcaption figure footer form h1 h2 h3 h4 h5 h6 header hgroup li main"),
         (_BOX, "marquee menu ol p pre section summary table tbody td th thead tr"),
         (_LIST, "nav ul"),
-        (_UNSEEN, "audio button canvas datalist dialog iframe map noembed noframes noscript"),
-        (_UNSEEN, "object rp rt script select style svg template textarea title video"),
+        (_UNSEEN, "button canvas datalist dialog map noembed noframes noscript"),
+        (_UNSEEN, "rp rt script select style svg template textarea title"),
+        (_UNSEEN, " ".join(PLAYERS)),
         (_BREAK, "br hr"),
         (_LINK, "a"),
         (_SPAN, "span"),
@@ -97,6 +100,10 @@ class Line:
         may_be_folded = _KINDS.get(self.box.tag) == _LIST
         return list(self.box.element.iter("a")) if may_be_folded else self.elements("a")
 
+    def players(self) -> list[Element]:
+        """The one that a line of `Layout.players` stands for."""
+        return [] if self.text else [each for tag in PLAYERS for each in self.elements(tag)]
+
     def elements(self, tag: str) -> list[Element]:
         marks = (part for part in self.parts if not isinstance(part, str))
         return [element for element, opens in marks if opens and element.tag == tag]
@@ -106,6 +113,7 @@ class Line:
 class Layout:
     lines: list[Line]
     boxes: list[Box]  # those that hold a line, inner before outer; the last is the root
+    players: list[tuple[int, Line]]  # each with the number of lines above it
 
 
 def tidy(text: str) -> str:
@@ -135,6 +143,7 @@ def lay_out(  # noqa: C901
     # One flat loop: it runs twice for every element of every page, and calls would double it.
     lines: list[Line] = []
     boxes: list[Box] = []
+    players: list[tuple[int, Line]] = []
     box = Box(root, "html", None, 0)
     parts: list[Part] = []
     whole = ""
@@ -148,6 +157,8 @@ def lay_out(  # noqa: C901
             if kind == _SPAN:
                 kind = _UNSEEN if element.keys() and _is_unseen_span(element) else None
             if kind == _UNSEEN or (without and element in without):
+                if tag in PLAYERS and element not in without:
+                    players.append((len(lines) + visible, Line("", 0, 0, box, [(element, True)])))
                 kinds.append(None)
                 walker.skip_subtree()
                 continue
@@ -196,7 +207,7 @@ def lay_out(  # noqa: C901
         whole = tidy(whole)
         lines.append(Line(whole, len(whole.encode()), linked, box, parts))
     box.end = len(lines)
-    return Layout(lines, [*boxes, box])
+    return Layout(lines, [*boxes, box], players)
 
 
 def _all_text(element: Element) -> str:

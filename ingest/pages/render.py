@@ -3,7 +3,7 @@
 from html import escape
 from itertools import groupby
 
-from ingest.markup import image_url, make_safe
+from ingest.markup import image_url, make_safe, player_url
 from ingest.pages.layout import HEADINGS, Box, Line
 from ingest.pages.wording import is_chinese
 from ingest.urls import web_url
@@ -95,7 +95,7 @@ def _block(run: list[Line], captions: set[Line], setting: str, url: str) -> str:
         content = _inline(line, url).strip()
         if picture and line in captions:
             html[-1] = f"<figure>{picture}<figcaption>{content}</figcaption></figure>"
-        elif line.text or "<img" in content:
+        elif line.text or "<img" in content or line.players():
             tag = line.box.tag.replace("h1", "h2") if line.box.tag in HEADINGS else "p"
             html.append(f"<{tag}>{content}</{tag}>")
         picture = content if not line.text and "<img" in content else ""
@@ -105,6 +105,9 @@ def _block(run: list[Line], captions: set[Line], setting: str, url: str) -> str:
 def _inline(line: Line, url: str) -> str:
     if len(line.parts) == 1 and line.text:
         return escape(line.text, quote=False)
+    if player := line.players():
+        link = escape(player_url(player[0], url))
+        return f'<a href="{link}">{link}</a>'
     html: list[str] = []
     unclosed: list[object] = []
     for part in line.parts:

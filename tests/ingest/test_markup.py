@@ -41,9 +41,19 @@ def test_the_real_picture_is_found_and_sends_no_referrer(image):
     assert 'referrerpolicy="no-referrer" loading="lazy"' in safe  # in every process
 
 
-def test_a_player_becomes_a_link():
-    safe = sanitise('<video><source src="/v.mp4"></video>', BASE)
-    assert safe.startswith('<a href="https://news.example.com/v.mp4"')
+@pytest.mark.parametrize(
+    "player",
+    [
+        '<video><source src="/v.mp4"></video>',
+        '<iframe src="about:blank" data-src="/v.mp4"></iframe>',
+        '<object><param name="a"><embed src="/v.mp4"></object>',
+        '<embed src="/v.mp4">',
+    ],
+)
+def test_a_player_becomes_a_link(player):
+    safe = sanitise(f"<div>{player}古道<p>西风</p></div>", BASE)
+    assert '<a href="https://news.example.com/v.mp4"' in safe
+    assert text_of(safe) == "https://news.example.com/v.mp4古道\n西风"
 
 
 def test_text_has_a_paragraph_a_line():

@@ -216,3 +216,20 @@ def test_site_rules_win_and_give_way_when_they_find_nothing():
     html = page(below=f"<div id=own><p>{OPINION}</p><p class=x>{STORY[0]}</p></div>")
     assert body(html, rules=PageRules(body="#own", drop=".x")) == [OPINION]
     assert body(page(), rules=PageRules(body="#gone", title="#gone")) == STORY
+
+
+@pytest.mark.parametrize(
+    ("player", "link"),
+    [
+        ('<div class="player"><video><source src="/v/1.mp4">不支持</video></div>', "/v/1.mp4"),
+        ('<p><iframe data-src="//player.example/?id=1"></iframe></p>', "player.example/?id=1"),
+        ('<iframe src="//adverts.example/slot"></iframe>', None),
+        ('<aside><video src="/v/other.mp4"></video></aside>', None),
+        ('<div class="video-ad"><video src="/v/soap.mp4"></video></div>', None),
+    ],
+)
+def test_a_storys_video_is_a_link_in_its_place_and_no_part_of_the_text(player, link):
+    draft = read(page(paragraphs(STORY[:1]) + player + paragraphs(STORY[1:]))).draft
+    assert draft.body == "\n".join(STORY)
+    between = draft.html.partition(STORY[0])[2].partition(STORY[1])[0]
+    assert f'{link}" rel' in between if link else between == "</p><p>"
