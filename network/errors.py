@@ -1,16 +1,10 @@
 """Why a request failed. Messages name the host, never the URL, which may hold a token."""
 
+from store.errors import JianbaoError
 
-class NetworkError(Exception):
-    """A message in English with ``%(name)s`` slots, kept apart so that pages can translate it."""
 
-    def __init__(self, template: str, **values: object) -> None:
-        super().__init__(template)
-        self.template = template
-        self.values = values
-
-    def __str__(self) -> str:
-        return self.template % self.values
+class NetworkError(JianbaoError):
+    """The request failed."""
 
 
 class RefusedError(NetworkError):

@@ -5,7 +5,6 @@ from flask_babel import gettext as _
 from werkzeug import Response
 from werkzeug.exceptions import HTTPException
 
-from network.errors import NetworkError
 from store.errors import BadInputError, JianbaoError, NotFoundError
 from webui.context import wants_fragment
 
@@ -17,7 +16,7 @@ def install(app: Flask) -> None:
     app.register_error_handler(HTTPException, _http_error)
 
 
-def explain(error: JianbaoError | NetworkError) -> str:
+def explain(error: JianbaoError) -> str:
     """The error's message in the reader's language."""
     return str(_(error.template) % error.values)
 

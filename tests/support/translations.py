@@ -107,7 +107,7 @@ def _own_errors():
             if line.startswith("class ") and "Error(" in line:
                 name, _, base = line.removeprefix("class ").partition("(")
                 classes[name] = base.partition(")")[0]
-    own = {"JianbaoError", "NetworkError"}
+    own = {"JianbaoError"}
     while more := {name for name, base in classes.items() if base in own} - own:
         own |= more
     return own
