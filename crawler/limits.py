@@ -27,3 +27,8 @@ PAGE_TRIES = 3  # polls at which a failing page is tried
 
 # One crawl
 SOURCES_AT_ONCE = 100  # and of one host, HOST_CONCURRENCY
+WAITING_BYTES = 24 * 2**20  # to be read or stored; beyond that, no request starts
+WAITING_JOBS = 96  # likewise
+HELD_BYTES = 48 * 2**20  # with the replies under way; beyond that, a large one is fetched again
+SMALL_REPLY_BYTES = 128 * 2**10  # never dropped
+LARGE_REPLIES_AT_ONCE = 2  # being fetched again; and being decompressed

@@ -6,46 +6,49 @@ A poll's outcome travels the same queue behind its articles, so it is never save
 import asyncio
 from collections import Counter
 from collections.abc import Callable, Sequence
+from concurrent.futures import BrokenExecutor
 from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 from functools import cache
 
+from crawler.load import Load
 from crawler.process import the_store, utc_now
-from crawler.workers import Workers
+from crawler.worker import Worker
 from index.follow import Follower
 from ingest.draft import Draft
 from ingest.pages.document import decode
 from ingest.pipeline import Added, Pipeline, Prepared
 from store import polls
+from store.errors import UnavailableError
 from store.polls import Outcome
 
 BATCH = 100  # drafts; each holds its page, and four batches may be on their way
+BATCH_BYTES = 8 * 2**20
 LINGER_SECONDS = 0.2  # a batch waits this long to fill
-QUEUED_BYTES = 32 * 2**20
 
 Item = tuple[int, Draft] | Outcome
 Saved = Callable[[Sequence[Added], Sequence[Outcome]], None]
 
 
 class StorePipeline:
-    def __init__(self, workers: Workers, saved: Saved, *, indexing: bool) -> None:
-        self._workers = workers
+    def __init__(self, worker: Worker, load: Load, saved: Saved, *, indexing: bool) -> None:
+        self._worker = worker
+        self._load = load
         self._saved = saved
         self._queue: asyncio.Queue[Item | None] = asyncio.Queue(2 * BATCH)
         self._closing = asyncio.Event()
-        self._queued_bytes = 0
-        self._drained = asyncio.Event()
         self._drafts = 0
         self._new: Counter[int] = Counter()  # articles, by source
         self._indexer = Follower(the_store()) if indexing else None
 
     async def keep(self, source_id: int, draft: Draft) -> None:
-        while self._queued_bytes > QUEUED_BYTES:
-            self._drained.clear()
-            await self._drained.wait()
-        self._queued_bytes += _size(draft)
-        await self._queue.put((source_id, draft))
+        self._load.add(_size(draft))
+        try:
+            await self._queue.put((source_id, draft))
+        except asyncio.CancelledError:
+            self._load.add(-_size(draft))
+            raise
 
     async def conclude(self, outcome: Outcome) -> None:
         await self._queue.put(outcome)
@@ -80,17 +83,24 @@ class StorePipeline:
         if batch[0] is not None and self._queue.qsize() < BATCH:
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._closing.wait(), LINGER_SECONDS)
-        while len(batch) < BATCH and not self._queue.empty():
-            batch.append(self._queue.get_nowait())
+        size = 0
+        while len(batch) < BATCH and size < BATCH_BYTES and not self._queue.empty():
+            batch.append(item := self._queue.get_nowait())
+            size += _size(item[1]) if isinstance(item, tuple) else 0
         return batch
 
     async def _prepare(self, drafts: list[tuple[int, Draft]]) -> list[tuple[int, Prepared | None]]:
-        self._queued_bytes -= sum(_size(draft) for _, draft in drafts)
-        self._drained.set()
         self._drafts += len(drafts)
         if self._indexer:
             self._indexer.expect(self._drafts)
-        return await self._workers.run(_prepare, drafts, utc_now())
+        try:
+            return await self._worker.run(_prepare, drafts, utc_now())
+        except BrokenExecutor:
+            raise UnavailableError(
+                "The crawl's worker was killed, perhaps for lack of memory. Nothing is lost."
+            ) from None
+        finally:
+            self._load.add(-sum(_size(draft) for _, draft in drafts))
 
     async def _save(self, prepared: list[tuple[int, Prepared | None]], done: list[Outcome]) -> None:
         self._saved(*await asyncio.to_thread(self._write, prepared, done))

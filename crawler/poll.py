@@ -5,6 +5,7 @@ import time
 from collections import Counter, defaultdict
 from collections.abc import Awaitable, Callable, Collection, Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from typing import Any, TypeVar
@@ -12,18 +13,19 @@ from typing import Any, TypeVar
 from crawler import limits
 from crawler.entries import Entry, Fetched, Listing
 from crawler.fetcher import Fetch, Terms
+from crawler.load import Load
 from crawler.memory import ListMemory, recall, without_future
 from crawler.pipeline import the_pipeline, warm_up
 from crawler.problems import UNREACHABLE, PostponedError, ProblemError, problem_of_bug
 from crawler.process import host_key, the_store, write
-from crawler.workers import Workers
+from crawler.worker import Worker
 from ingest.draft import Draft
 from ingest.identity import is_another_item
 from ingest.pipeline import batches
 from ingest.urls import url_key
 from store import intake, polls, sources
 from store.articles import articles_by_id
-from store.errors import JianbaoError
+from store.errors import BadInputError, JianbaoError
 from store.sources import Source
 from store.visibility import PUBLIC_SCOPE
 
@@ -58,7 +60,8 @@ class Poll:
         *,
         fetch: Fetch,
         keep: Keep,
-        workers: Workers,
+        worker: Worker,
+        load: Load,
         terms: Terms,
     ) -> None:
         self.source = source
@@ -75,7 +78,8 @@ class Poll:
             and self.memory.next_round
             and self.memory.round <= now < self.memory.next_round
         )
-        self._workers = workers
+        self._worker = worker
+        self._load = load
         self._fetch = fetch
         self._keep = keep
         self._terms = replace(terms, source_id=source.id)
@@ -96,9 +100,17 @@ class Poll:
             entry = replace(entry, headers={**entry.headers, **given})
         return await self._request(entry, self._terms)
 
+    def holding(self, fetched: Fetched) -> AbstractContextManager[None]:
+        """Count a list against the crawl's memory while it is dealt with. Fetch nothing within."""
+        return self._load.holding(len(fetched.body))
+
     async def read_list(self, entry: Entry, fetched: Fetched) -> Listing:
         loop = asyncio.get_running_loop()
-        return await loop.run_in_executor(_list_reader, entry.read, fetched, self.now)
+        try:
+            # A copy, so that its parsed page goes as soon as it is read.
+            return await loop.run_in_executor(_list_reader, entry.read, replace(fetched), self.now)
+        except BadInputError as error:
+            raise ProblemError("limit", error) from None
 
     async def fetch_page(self, url: str, *, continued: bool = False) -> Fetched:
         """Fetch a story's page. A later page of it waits for its turn, however slow the host."""
@@ -111,14 +123,15 @@ class Poll:
         return bool(self.catching_up and last.read and since and last.read >= since)
 
     def expect_work(self) -> None:
-        """Have the workers load their dictionaries now, while the first list is being read."""
-        self._workers.warm_up(warm_up)
+        """Have the worker load its dictionaries now, while the first list is being read."""
+        self._worker.warm_up(warm_up)
 
     async def work(self, function: Callable[..., Result], *arguments: Any) -> Result:
         """Call a function in a worker process. A failure of it raises `ProblemError`."""
         size = sum(len(each.body) for each in arguments if isinstance(each, Fetched))
         try:
-            return await self._workers.run(function, *arguments, size=size)
+            with self._load.holding(size, jobs=1):
+                return await self._worker.run(function, *arguments, size=size)
         except (ProblemError, JianbaoError):
             raise
         except Exception as error:

@@ -3,7 +3,9 @@
 import logging
 import ssl
 from concurrent.futures import BrokenExecutor
+from copy import copy
 from datetime import datetime
+from typing import Self
 
 from OpenSSL import SSL
 from scrapy import exceptions
@@ -12,7 +14,7 @@ from twisted.internet.error import ConnectError
 
 from crawler.limits import MAX_REPLY_BYTES
 from ingest.limits import one_line
-from network.errors import NetworkError, RefusedError
+from network.errors import RefusedError
 from store.errors import JianbaoError
 from store.health import describe, pack
 
@@ -30,6 +32,10 @@ class ProblemError(exceptions.IgnoreRequest):
         self.detail = _stored(detail)
         self.until = until  # when the host will take a request again
 
+    def bare(self) -> Self:
+        """A copy to keep: the traceback's frames would keep the whole reply too."""
+        return copy(self)
+
 
 class PostponedError(ProblemError):
     """The request was not sent: the host's turn comes too late for this poll."""
@@ -45,7 +51,7 @@ def too_large() -> ProblemError:
 def _stored(detail: object) -> str:
     if isinstance(detail, ProblemError):
         return pack(describe(detail.problem).template, detail=detail.detail)
-    if isinstance(detail, JianbaoError | NetworkError):
+    if isinstance(detail, JianbaoError):
         values = {
             name: value if isinstance(value, int | float) else one_line(str(value), 200)
             for name, value in detail.values.items()

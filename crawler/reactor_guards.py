@@ -1,4 +1,4 @@
-"""Two guards for which neither Twisted nor Scrapy has a setting."""
+"""Two guards for which neither Twisted nor Scrapy has a setting. Tests fail if either is lost."""
 
 import sys
 import time

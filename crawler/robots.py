@@ -33,7 +33,7 @@ class RobotsMiddleware:
             self._rules[host] = asyncio.create_task(self._read(host, request))
         rules = await asyncio.shield(self._rules[host])
         if isinstance(rules, ProblemError):
-            raise rules.with_traceback(None)
+            raise rules.bare()
         if not rules.can_fetch(request.url, AGENT):
             raise ProblemError("robots")
         request.meta["crawl_delay"] = _delay(rules)
@@ -50,7 +50,11 @@ class RobotsMiddleware:
             text = await self._download(f"{urlsplit(request.url).scheme}://{host}/robots.txt")
         except ProblemError as problem:
             # While the rules cannot be had, the last copy holds; with none, nothing is fetched.
-            return Protego.parse(kept.text) if kept and problem.problem != "timeout" else problem
+            return (
+                Protego.parse(kept.text)
+                if kept and problem.problem != "timeout"
+                else problem.bare()
+            )
         await write(lambda db: hosts.save_robots(db, host, text, utc_now()))
         return Protego.parse(text)
 
@@ -66,8 +70,7 @@ class RobotsMiddleware:
             return ""
         if response.status >= 500:
             raise problem_of_status(response.status)
-        body = response.body[: limits.MAX_ROBOTS_BYTES] if response.status == 200 else b""
-        return body.decode("utf-8-sig", "replace")
+        return response.body.decode("utf-8-sig", "replace") if response.status == 200 else ""
 
 
 def _delay(rules: Protego) -> float:

@@ -15,6 +15,7 @@ import msgspec
 from crawler.fetcher import Fetcher, Terms
 from crawler.lease import Lease
 from crawler.limits import HOST_CONCURRENCY, SOURCES_AT_ONCE
+from crawler.load import Load
 from crawler.loader import spider_for
 from crawler.outcome import conclude
 from crawler.pipeline import StorePipeline
@@ -23,7 +24,7 @@ from crawler.polling import Tiers
 from crawler.problems import UNREACHABLE, PostponedError, ProblemError, first_of, problem_of_bug
 from crawler.process import host_key, the_store, utc_now, write
 from crawler.spider import SourceSpider
-from crawler.workers import Workers
+from crawler.worker import Worker
 from ingest.pipeline import Added
 from ingest.records import to_record
 from store import runs
@@ -86,9 +87,10 @@ class Crawl:
         self._observer = observer or Observer()
         self._settings = the_store().settings
         _tune_interpreter()
-        self._workers = Workers()
-        self._fetcher = Fetcher(spider.crawler, self._workers.room)
-        self._pipeline = StorePipeline(self._workers, self._saved, indexing=indexing)
+        self._worker = Worker()
+        self._load = Load()
+        self._fetcher = Fetcher(spider.crawler, self._load)
+        self._pipeline = StorePipeline(self._worker, self._load, self._saved, indexing=indexing)
         self._places = asyncio.Semaphore(SOURCES_AT_ONCE)
         # A slow host's many sources must not take all the places.
         self._host_places: defaultdict[str, asyncio.Semaphore] = defaultdict(
@@ -113,7 +115,7 @@ class Crawl:
         except ExceptionGroup as errors:
             raise first_of(errors) from None
         finally:
-            self._workers.close()
+            self._worker.close()
             self._pipeline.abandon()
             lease.end(self._counted(), interrupted=not finished)
 
@@ -160,7 +162,8 @@ class Crawl:
                 utc_now(),
                 fetch=self._fetcher.fetch,
                 keep=self._pipeline.keep,
-                workers=self._workers,
+                worker=self._worker,
+                load=self._load,
                 terms=terms,
             )
             self._polls.add(poll)

@@ -44,7 +44,9 @@ DOWNLOADER_MIDDLEWARES = {
     "scrapy.downloadermiddlewares.offsite.OffsiteMiddleware": None,  # a source has its own scope
     "scrapy.downloadermiddlewares.robotstxt.RobotsTxtMiddleware": None,
     "scrapy.downloadermiddlewares.downloadtimeout.DownloadTimeoutMiddleware": None,
+    "scrapy.downloadermiddlewares.httpcompression.HttpCompressionMiddleware": None,
     "crawler.passwords.PasswordMiddleware": 290,  # but this one, before Scrapy sets the header
+    "crawler.load.LoadMiddleware": 590,  # and this one, which also decompresses
     "crawler.addresses.ProxyMiddleware": 740,
     "crawler.addresses.AddressMiddleware": 760,
     "crawler.robots.RobotsMiddleware": 770,

@@ -21,7 +21,7 @@ def checked_days(days: str | int) -> int:
 
 
 class SourceSpider(Spider):
-    """One is made for each poll, with no crawler; it is pickled to the workers that read pages.
+    """One is made for each poll, with no crawler; it is pickled to the worker that reads pages.
 
     The one that Scrapy opens has no `source`, and Scrapy reads all its attributes: so no property
     may need one.

@@ -10,7 +10,7 @@ from itertools import chain, islice
 
 from ingest.json_lines import Line
 from ingest.pipeline import BATCH, Pipeline, Prepared
-from ingest.processes import start_workers
+from ingest.processes import start_worker
 from ingest.records import RecordError, read_record
 from store.database import Store
 from store.errors import UnavailableError
@@ -70,7 +70,7 @@ def _prepared(store: Store, pipeline: Pipeline, batches: Iterator[list[Line]]) -
 
 def _prepared_by_worker(store: Store, batches: Iterator[list[Line]]) -> Iterator[_Ready]:
     """Only the worker loads the dictionaries and the model, which are most of the memory."""
-    with start_workers(store, 1) as worker:
+    with start_worker(store) as worker:
         ahead: deque[Future[_Ready]] = deque()
         try:
             for batch in batches:

@@ -24,20 +24,19 @@ _UNSTORABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufe
 
 def within_limits(draft: Draft, now: datetime) -> Draft | None:
     """The draft as it will be stored; None when it has no web address, or no text at all."""
+    draft = cut_to_size(draft)
     url = _link(draft.url)
     title = one_line(draft.title, LONGEST_TITLE)
-    lines = _UNSTORABLE.sub("", draft.body[:LONGEST_BODY]).splitlines()
+    lines = _UNSTORABLE.sub("", draft.body).splitlines()
     body = "\n".join(filter(None, map(str.strip, lines)))
     if not url or not (title or body or draft.html or draft.enclosures):
         return None
-    # Markup cannot be cut short and stay sound, so the plain text stands in for it.
-    html = draft.html if len(draft.html) <= LONGEST_HTML else ""
     return replace(
         draft,
         url=clean_url(url),
         title=title,
         body=body,
-        html=without_logins(_UNSTORABLE.sub("", html)),
+        html=without_logins(_UNSTORABLE.sub("", draft.html)),
         published=_believable(draft.published, now),
         first_seen=_believable(draft.first_seen, now),
         category=one_line(draft.category, LONGEST_NAME),
@@ -52,9 +51,15 @@ def within_limits(draft: Draft, now: datetime) -> Draft | None:
         ],
         guid=one_line(draft.guid, LONGEST_GUID),
         discriminator=one_line(draft.discriminator, LONGEST_NAME),
-        complete=draft.complete and bool(body or html),
+        complete=draft.complete and bool(body or draft.html),
         original=draft.original if len(draft.original) <= LARGEST_ORIGINAL else b"",
     )
+
+
+def cut_to_size(draft: Draft) -> Draft:
+    """Markup cannot be cut short and stay sound, so the plain text stands in for it."""
+    html = draft.html if len(draft.html) <= LONGEST_HTML else ""
+    return replace(draft, body=draft.body[:LONGEST_BODY], html=html)
 
 
 def one_line(text: str, longest: int) -> str:

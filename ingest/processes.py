@@ -1,4 +1,4 @@
-"""Worker processes, for the work on a text that needs no lock."""
+"""A worker process, for the work on a text that needs no lock."""
 
 import os
 import signal
@@ -11,10 +11,8 @@ from multiprocessing import get_context, parent_process
 from store.database import Store
 
 
-def start_workers(
-    store: Store, count: int, begin: Callable[[], object] = int
-) -> ProcessPoolExecutor:
-    """Each calls `begin` first, and ends with this process. Not from within a transaction.
+def start_worker(store: Store, begin: Callable[[], object] = int) -> ProcessPoolExecutor:
+    """It calls `begin` first, and ends with this process. Not from within a transaction.
 
     A fork takes milliseconds, and a new interpreter over a second of imports. But no lock survives
     a fork, so there must be no other thread and no connection to the database.
@@ -23,7 +21,7 @@ def start_workers(
     if forking:
         store.close()  # it connects again when it is next used
     context = get_context("fork" if forking else "spawn")
-    pool = ProcessPoolExecutor(count, context, _set_up, (begin,))
+    pool = ProcessPoolExecutor(1, context, _set_up, (begin,))
     pool.submit(int)  # a pool starts nothing before its first job
     return pool
 
@@ -31,7 +29,7 @@ def start_workers(
 def _set_up(begin: Callable[[], object]) -> None:
     signal.set_wakeup_fd(-1)  # or the parent's event loop would be told of this one's signals
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent ends its workers itself
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent ends its worker itself
     threading.Thread(target=_end_with_parent, daemon=True).start()
     begin()
 

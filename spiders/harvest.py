@@ -18,7 +18,6 @@ from ingest.links import latest_day
 from ingest.urls import host_of, url_key
 from spiders.scope import is_under
 from spiders.stories import Stories, Verdict
-from store.errors import BadInputError
 
 if TYPE_CHECKING:
     from spiders.base import NewsSpider
@@ -68,7 +67,7 @@ class Harvest:
             else:
                 last = await self._read_first_page(_List(entry, depth, last, {}))
         except ProblemError as problem:
-            self._problems.append(problem)
+            self._problems.append(problem.bare())
             if depth == 1:
                 if not isinstance(problem, PostponedError):
                     self._poll.found.dead_lists.append(host_of(entry.url))
@@ -92,7 +91,8 @@ class Harvest:
         if memory.digest == it.last.digest:
             self._lists[_name(it.entry)] = memory
         else:
-            await self._read_changed(it, fetched, memory)
+            with self._poll.holding(fetched):
+                await self._read_changed(it, fetched, memory)
         self._has_news |= memory.has_news
         self._poll.found.courtesy.append(max(fetched.fresh_for, timedelta(seconds=memory.ttl)))
         return memory
@@ -100,7 +100,7 @@ class Harvest:
     async def _read_changed(self, it: _List, fetched: Fetched, memory: ListMemory) -> None:
         if not it.last.read:
             self._poll.expect_work()
-        listing = await _listing(it.entry, fetched, self._poll)
+        listing = await self._poll.read_list(it.entry, fetched)
         if it.depth == 1:
             known_as = self._spider.source.url
             self._spider.identify(self._poll, it.entry, fetched, listing)
@@ -130,7 +130,8 @@ class Harvest:
             entry = replace(it.entry, url=url)
             try:
                 fetched = await self._poll.fetch_list(entry)
-                listing = await _listing(entry, fetched, self._poll)
+                with self._poll.holding(fetched):
+                    listing = await self._poll.read_list(entry, fetched)
             except ProblemError as problem:
                 if problem.problem in PASSING or isinstance(problem, PostponedError):
                     return
@@ -205,13 +206,6 @@ class Harvest:
         memory.backlog = stories.backlog[: limits.MAX_BACKLOG]
         # What does not fit in the backlog is found again by reading the lists afresh.
         memory.lists = self._lists if len(stories.backlog) <= limits.MAX_BACKLOG else {}
-
-
-async def _listing(entry: Entry, fetched: Fetched, poll: Poll) -> Listing:
-    try:
-        return await poll.read_list(entry, fetched)
-    except BadInputError as error:
-        raise ProblemError("limit", error) from None
 
 
 async def _any_fresh(verdicts: list[Verdict]) -> bool | None:

@@ -13,7 +13,7 @@ from crawler.memory import Lead
 from crawler.poll import Poll
 from crawler.problems import PASSING, PostponedError, ProblemError
 from ingest.draft import Draft
-from ingest.limits import LARGEST_ORIGINAL
+from ingest.limits import LARGEST_ORIGINAL, cut_to_size
 from ingest.pages.article import Reading, join_pages
 from ingest.urls import url_key
 
@@ -154,7 +154,7 @@ class Stories:
         if put_off or lead.kind != "link":
             await self._keep_headline(lead)
         elif not lead.tries and problem.problem != "robots":
-            self.failures.append(problem)
+            self.failures.append(problem.bare())
         lead.tries += not put_off
         if put_off or (problem.problem in PASSING and lead.tries < limits.PAGE_TRIES):
             self.backlog.append(lead)
@@ -236,6 +236,7 @@ def _read_page(spider: "NewsSpider", fetched: Fetched, now: datetime, vouched: b
     if not fetched.is_markup:
         raise ProblemError("layout")
     reading = spider.read(fetched.page, now)
+    reading = replace(reading, draft=cut_to_size(reading.draft))
     if reading.is_article:
         return reading
     if len(reading.draft.body) < 200 and is_challenge(fetched.page):

@@ -43,7 +43,7 @@ class WatchSpider(NewsSpider):
         if fetched.status == 304:
             await self._read_links(poll, [])
             return
-        seen = await asyncio.to_thread(_look, fetched, source.options.selector)
+        seen = await poll.work(_look, fetched, source.options.selector)
         if seen.name and not source.titled:
             poll.found.source = replace(source, title=seen.name[:MAX_TITLE], titled=True)
         links = {stable_hash(url_key(link.url)): link for link in seen.links}

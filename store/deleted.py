@@ -29,7 +29,7 @@ def trace_of(variant: str, published: datetime | None, title: str, body: str) ->
 
 def remember(db: Connection, ids: Collection[int]) -> None:
     opening = func.substr(article_texts.c.body, 1, _OPENING)
-    query = select(articles.c["key", "scope", "variant", "published", "title"], opening)
+    query = select(*articles.c["key", "scope", "variant", "published", "title"], opening)
     found = db.execute(query.join(article_texts).where(among(articles.c.id, ids)))
     if rows := [
         {"key": key, "scope": scope, "variant": "\n".join(trace_of(*rest))}

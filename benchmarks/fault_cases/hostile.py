@@ -22,6 +22,7 @@ from tests.support.texts import BRIDGE, LIBRARY, prose
 
 CAP_MEGABYTES = 1000
 HEAVY_PAGES = 60
+HEAVY_HOSTS = 6  # each sends 8 pages of 10 MB at once, uncompressed
 
 
 def hostile() -> Iterator[tuple[str, str]]:
@@ -55,7 +56,8 @@ def _cases() -> dict[str, dict[str, Any]]:
     bomb = b"".join([*(packer.compress(megabyte) for _ in range(CAP_MEGABYTES)), packer.flush()])
     laughs = "".join(f'<!ENTITY e{n} "{f"&e{n - 1};" * 10}">' for n in range(1, 10))
     filler = f"<!--{' ' * (MAX_REPLY_BYTES - 10_000)}-->"
-    heavy = gzip.compress((story("重", None, prose(1)) + filler).encode(), 1)
+    heavy = (story("重", None, prose(1)) + filler).encode()
+    items = [item(f"第{n}条", f"/page/{n}") for n in range(HEAVY_PAGES)]
     return {
         "hangs": {"/": hang},
         "drips": {"/": drip},
@@ -68,8 +70,12 @@ def _cases() -> dict[str, dict[str, Any]]:
         "entity expansion": {"/": f'<!DOCTYPE rss [<!ENTITY e0 "ha">{laughs}]>' + feed("&e9;")},
         "a feed 10,000 deep": {"/": feed("深", "<a>" * 10_000)},
         f"{HEAVY_PAGES} pages of 10 MB": {
-            "/": feed("重", *(item(f"第{n}条", f"/page/{n}") for n in range(HEAVY_PAGES))),
-            "/page/*": _packed(heavy, "gzip"),
+            "/": feed("重", *items),
+            "/page/*": _packed(gzip.compress(heavy, 1), "gzip"),
+        },
+        **{
+            f"heavy host {n + 1}": {"/": feed("重", *items[:8]), "/page/*": Reply(heavy)}
+            for n in range(HEAVY_HOSTS)
         },
     }
 

@@ -74,7 +74,7 @@ class Walk:
         try:
             await self._visit(link)
         except ProblemError as problem:
-            self._problems.append(problem)
+            self._problems.append(problem.bare())
             if isinstance(problem, PostponedError) or problem.until:
                 self._put_off.append(link)
             elif link.depth == 1:

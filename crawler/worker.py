@@ -1,7 +1,9 @@
-"""Child processes for the work that would hold up downloads: reading pages and analysing text."""
+"""A child process for the work that would hold up downloads: reading pages and analysing text.
+
+There is one, whatever the cores: a second would load 170 MB of dictionaries again.
+"""
 
 import asyncio
-import os
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
@@ -11,56 +13,43 @@ from typing import Any, TypeVar
 
 from crawler.operators import mount_folder
 from crawler.process import the_store
-from ingest.processes import start_workers
+from ingest.processes import start_worker
 
 Result = TypeVar("Result")
 Job = Callable[[], Any]
 Answer = tuple[Any, Exception | None]
 _Waiting = tuple[Job, asyncio.Future[Any], int]  # with its size
 
-# One core is left for downloading and storing, which can feed no more workers than this.
-WORKERS = min(max((os.cpu_count() or 1) - 1, 1), 2)
 JOBS_A_TRIP = 16
 BYTES_A_TRIP = 4 * 2**20
-CROWDED = 64  # jobs waiting
-CROWDED_BYTES = 32 * 2**20
 
 
-class Workers:
+class Worker:
     """Make it before the first thread, so that it can fork. Jobs that pile up travel together."""
 
     def __init__(self) -> None:
         self._pool: ProcessPoolExecutor | None = _start()
         self._waiting: deque[_Waiting] = deque()
-        self._waiting_bytes = 0
         self._couriers: set[asyncio.Task[None]] = set()
         self._warm = False
-        self._room = asyncio.Event()
-        self._room.set()
 
     def warm_up(self, function: Callable[[], object]) -> None:
-        """Have the workers call a function now, once, and let nobody wait for it."""
+        """Have it call a function now, once, and let nobody wait for it."""
         if self._pool and not self._warm:
             self._warm = True
             with suppress(BrokenExecutor):
-                for _ in range(WORKERS):
-                    self._pool.submit(function)
+                self._pool.submit(function)
 
     async def run(self, function: Callable[..., Result], *arguments: Any, size: int = 0) -> Result:
-        """Call a function in a worker. It, its arguments and its result must pickle.
+        """Call a function in the worker. It, its arguments and its result must pickle.
 
         `size` is the bytes of the page among the arguments.
         """
         result: asyncio.Future[Result] = asyncio.get_running_loop().create_future()
         self._waiting.append((partial(function, *arguments), result, size))
-        self._count(size)
-        if len(self._couriers) <= WORKERS:  # one more, so that a worker never waits for its next
+        if len(self._couriers) < 2:  # so that the worker never waits for its next
             self._couriers.add(asyncio.create_task(self._carry()))
         return await result
-
-    async def room(self) -> None:
-        """Wait until the workers have caught up, so that fetched pages do not pile up."""
-        await self._room.wait()
 
     def close(self) -> None:
         for courier in self._couriers:
@@ -86,15 +75,7 @@ class Workers:
         while self._waiting and len(trip) < JOBS_A_TRIP and size < BYTES_A_TRIP:
             trip.append(self._waiting.popleft())
             size += trip[-1][2]
-        self._count(-size)
         return trip
-
-    def _count(self, size: int) -> None:
-        self._waiting_bytes += size
-        if len(self._waiting) < CROWDED and self._waiting_bytes < CROWDED_BYTES:
-            self._room.set()
-        else:
-            self._room.clear()
 
     async def _send(self, jobs: list[Job]) -> list[Answer]:
         pool = self._pool = self._pool or _start()
@@ -107,7 +88,7 @@ class Workers:
 
 
 def _start() -> ProcessPoolExecutor:
-    return start_workers(the_store(), WORKERS, partial(mount_folder, the_store().home))
+    return start_worker(the_store(), partial(mount_folder, the_store().home))
 
 
 def _do(jobs: list[Job]) -> list[Answer]:
