@@ -14,6 +14,7 @@ import pytest
 import trustme
 
 from jianbao.scheduler import command_line
+from tests.support.old_tls import serving_old_tls
 from tests.support.replay import replaying
 from tests.support.servers import Reply, feed, item, serving, story
 
@@ -59,6 +60,7 @@ def crawled(tmp_path_factory):
         replaying(replies, tmp_path_factory.mktemp("internet")) as proxy,
         secure(proxy.authority, routes) as site,
         secure(trustme.CA(), routes) as stranger,
+        serving_old_tls(proxy.authority, NAMES[0]) as old,
         serving(routes) as plain,
     ):
         www, other, _ = (f"https://{name}:{site.server_port}" for name in NAMES)
@@ -98,6 +100,7 @@ def crawled(tmp_path_factory):
             f"https://wrong.example:{site.server_port}/idn",
             f"https://{NAMES[0]}:{stranger.server_port}/idn",
             f"{plain.origin}/direct",
+            old.url,
             *replies,
         ]
         run(environment, "add", *addresses)
@@ -108,6 +111,7 @@ def crawled(tmp_path_factory):
             bodies={record["title"]: record["body"] for record in records},
             health=run(environment, "sources"),
             hits=site.hits + stranger.hits,
+            old=old,
         )
 
 
@@ -128,6 +132,11 @@ def test_a_packed_sitemap_leads_to_a_gbk_page_at_a_chinese_address(crawled):
 def test_a_certificate_for_another_name_or_from_a_stranger_is_refused(crawled):
     assert crawled.health.count("certificate") == 2, crawled.health
     assert not any("wrong" in hit.headers["Host"] for hit in crawled.hits)
+
+
+def test_a_server_without_secure_renegotiation_is_accepted(crawled):
+    """Scrapy's own verification refuses it, so this also fails if our handler is passed over."""
+    assert set(crawled.old.accepted) == {True}
 
 
 def test_a_page_that_forwards_is_not_asked_with_the_date_of_its_target(crawled):

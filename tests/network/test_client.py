@@ -15,6 +15,7 @@ from network.client import Client, NetworkError
 from network.passwords import with_password
 from network.policy import AddressPolicy, RefusedError
 from tests.support import servers
+from tests.support.old_tls import serving_old_tls
 from tests.support.replay import replaying
 
 client = Client(AddressPolicy(["127.0.0.1"]))
@@ -116,6 +117,15 @@ def test_certificates_are_checked_and_errors_hide_the_path(monkeypatch, tmp_path
         authority.cert_pem.write_to_path(tmp_path / "authority.pem")
         monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "authority.pem"))
         assert client.get(f"https://{host}/").ok
+
+
+def test_a_server_without_secure_renegotiation_is_accepted(monkeypatch, tmp_path):
+    authority = trustme.CA()
+    authority.cert_pem.write_to_path(tmp_path / "authority.pem")
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "authority.pem"))
+    with serving_old_tls(authority, "127.0.0.1") as server, pytest.raises(NetworkError):
+        client.get(server.url)  # it hangs up after the greeting
+    assert server.accepted == [True]
 
 
 def test_a_proxy_is_used_but_does_not_lift_the_policy(monkeypatch):
