@@ -6,18 +6,17 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, closing
+from contextlib import closing
 from datetime import UTC, datetime, timedelta
 
 import psutil
 import psycopg
 
 from benchmarks.common import arguments, print_table, scratch_instance
-from benchmarks.newsstand import jianbao, newsstand
+from benchmarks.newsstand import added_feeds, jianbao, newsstand
 from store import sources
 from store.copying import counts
 from store.database import open_store
-from tests.support.servers import feed, item, serving
 from tests.support.services import postgresql_server
 
 FEEDS, HOSTS = 500, 250
@@ -57,14 +56,7 @@ def job(server: psutil.Process) -> list[object]:
 
 
 def unchanged_feeds(server: psutil.Process) -> list[object]:
-    earlier = datetime.now(UTC) - timedelta(hours=1)
-    routes = {
-        f"/{n}.xml": feed(f"Feed {n}", item(f"Item {n}", f"/{n}", earlier))
-        for n in range(FEEDS // HOSTS)
-    }
-    with ExitStack() as stack:
-        hosts = [stack.enter_context(serving(routes)) for _ in range(HOSTS)]
-        jianbao("add", "--no-full-text", *(it.origin + path for it in hosts for path in routes))
+    with added_feeds(FEEDS, HOSTS):
         job(server)
         os.environ["JIANBAO_DELAY"] = "1"  # the default, under which each request books a turn
         return [f"{FEEDS} unchanged feeds", *job(server)]

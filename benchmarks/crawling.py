@@ -10,7 +10,7 @@ import time
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import ExitStack
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 from email.utils import format_datetime
 from importlib import import_module
 from pathlib import Path
@@ -18,7 +18,7 @@ from statistics import fmean
 from typing import Any
 
 from benchmarks.common import JIANBAO, arguments, print_table, scratch_instance
-from benchmarks.newsstand import cpu_seconds, exported, hits, jianbao, newsstand
+from benchmarks.newsstand import added_feeds, cpu_seconds, exported, hits, jianbao, newsstand
 from crawler.entries import Entry, Fetched
 from index.search import Searcher
 from index.state import index_state
@@ -26,7 +26,7 @@ from ingest.links import is_story
 from store import runs
 from store.database import open_store
 from store.visibility import VISITOR
-from tests.support.servers import Reply, feed, item, serving
+from tests.support.servers import Reply, serving
 
 Row = tuple[str, str]
 Manifest = dict[str, Any]
@@ -137,14 +137,7 @@ def saved_pages(manifest: Manifest, data: Path) -> Iterator[Row]:
 
 
 def unchanged_feeds() -> Iterator[Row]:
-    now = datetime.now(UTC)
-    with ExitStack() as stack:
-        routes = {
-            f"/{n}.xml": feed(f"Feed {n}", item(f"Item {n}", f"/{n}", now - timedelta(hours=1)))
-            for n in range(FEEDS // HOSTS)
-        }
-        servers = [stack.enter_context(serving(routes)) for _ in range(HOSTS)]
-        jianbao("add", "--no-full-text", *(it.origin + path for it in servers for path in routes))
+    with added_feeds(FEEDS, HOSTS) as servers:
         jianbao("crawl")
         yield f"CPU-seconds, {FEEDS:,} feeds on {HOSTS} hosts", f"{cpu_seconds('crawl'):.1f}"
         spared = sum(hit.status == 304 for server in servers for hit in server.hits)

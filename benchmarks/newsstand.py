@@ -5,7 +5,8 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -13,6 +14,7 @@ from urllib.request import ProxyHandler, build_opener
 
 from benchmarks.common import JIANBAO
 from benchmarks.costs import cost_of
+from tests.support.servers import Server, feed, item, serving
 
 
 def tools(data: Path) -> Path:
@@ -40,6 +42,20 @@ def newsstand(data: Path, *options: object) -> Iterator[dict[str, Any]]:
         finally:
             server.kill()
             server.wait()
+
+
+@contextmanager
+def added_feeds(count: int, hosts: int) -> Iterator[list[Server]]:
+    """Serve feeds of one entry that never change, and add them."""
+    earlier = datetime.now(UTC) - timedelta(hours=1)
+    routes = {
+        f"/{n}.xml": feed(f"Feed {n}", item(f"Item {n}", f"/{n}", earlier))
+        for n in range(count // hosts)
+    }
+    with ExitStack() as stack:
+        servers = [stack.enter_context(serving(routes)) for _ in range(hosts)]
+        jianbao("add", "--no-full-text", *(it.origin + path for it in servers for path in routes))
+        yield servers
 
 
 def hits(manifest: dict[str, Any]) -> dict[str, list[int]]:
