@@ -3,7 +3,7 @@ BIN := .venv/bin
 # Crawls and jobs are child processes; without bytecode, each would compile every module again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run demo test lint bench
+.PHONY: run demo test lint pytest bench
 
 run: .venv/.run
 	$(BIN)/jianbao serve
@@ -11,7 +11,9 @@ run: .venv/.run
 demo: .venv/.run
 	$(BIN)/jianbao demo
 
-test: .venv/.dev lint
+test: lint pytest
+
+pytest: .venv/.dev
 	$(BIN)/pytest -q -n auto --dist worksteal
 
 lint: .venv/.dev
