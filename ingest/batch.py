@@ -119,7 +119,8 @@ class Batch:
     def _find(self, source_id: int, fresh: Article, guid: str) -> Article | None:
         """The article that this entry is, if we hold it. May give the entry a variant."""
         namesake = self._articles.get(self._by_guid.get((source_id, guid), 0))
-        if namesake and namesake.key == fresh.key and not fresh.variant:
+        in_place = namesake and namesake.key == fresh.key and not fresh.variant
+        if namesake and in_place and not (namesake.variant and is_another_item(fresh, namesake)):
             return namesake
         at_link = [each for each in self._at_link[fresh.key].values() if each.scope == fresh.scope]
         if found := at_same_link(fresh, at_link):

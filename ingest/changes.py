@@ -8,12 +8,12 @@ from html import escape
 
 from ingest.draft import Draft
 from ingest.limits import one_line
-from ingest.links import Link, is_file, is_list, is_story, links, site_name
+from ingest.links import Link, is_list, is_story, links, site_name
 from ingest.markup import sanitise
 from ingest.pages.article import select
 from ingest.pages.document import Element, Page
 from ingest.pages.layout import lay_out
-from ingest.urls import web_url
+from ingest.urls import is_file, web_url
 
 MAX_TEXT = 300_000  # characters that are watched
 _HEADLINE = 60

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 from ingest.dates import find_date, zone_for
 from ingest.pages.document import Element, Page
-from ingest.urls import clean_url, looks_like_article, url_date, web_url
+from ingest.urls import clean_url, is_file, looks_like_article, url_date, web_url
 from store.errors import BadInputError
 
 MAX_LINKS = 5_000  # read from one page
@@ -17,11 +17,6 @@ MAX_TEXT = 200
 _FEED_TYPE = re.compile(r"(?:rss|atom|rdf|feed)\+(?:xml|json)|text/xml", re.I)
 _FEED_PATH = re.compile(r"/(?:feed|rss|atom)/?$|(?:rss|atom|feed|index)[^/]*\.xml$|\.(?:rss|atom)$")
 _COMMENTS = re.compile(r"comments?\W+feed|评论", re.I)
-_FILE = re.compile(
-    r"\.(?:jpe?g|png|gif|webp|svg|ico|css|js|json|xml|rss|atom|pdf|docx?|xlsx?|pptx?|wps|zip|rar|7z"
-    r"|gz|apk|exe|dmg|mp[34]|m4[av]|ogg|opus|wav|mov|flv|m3u8|torrent|csv|txt)$",
-    re.I,
-)
 _TOOL_PATH = re.compile(
     r"(?:^|[/.])(?:about|contact|privacy|terms|legal-notice|copyright|disclaimer|help|faq|jobs"
     r"|careers|log-?(?:in|out)|sign-?(?:in|up|out)|register|passport|account|cart|subscribe|search"
@@ -166,10 +161,6 @@ def is_list(url: str, text: str) -> bool:
     words = len(_WORD.findall(text))
     is_pager = _PAGER_TEXT.fullmatch(text) or _NEXT_TEXT.fullmatch(text)
     return words < 4 and not is_pager and not _is_tool(url, text, words)
-
-
-def is_file(url: str) -> bool:
-    return _FILE.search(url.partition("?")[0][-10:]) is not None
 
 
 def latest_day(url: str) -> date | None:

@@ -37,18 +37,7 @@ class Pipeline:
 
     def add(self, source_id: int, drafts: Iterable[Draft], now: datetime) -> list[Added]:
         """Store a source's drafts, and say what became of each."""
-        added: list[Added] = []
-        for batch in batches(drafts):
-            fit = [within_limits(draft, now) for draft in batch]
-            unchanged = self._unchanged(source_id, fit)
-            entries = [
-                (source_id, self._prepare(draft, now) if draft else None)
-                for place, draft in enumerate(fit)
-                if place not in unchanged
-            ]
-            stored = iter(self.commit(entries, now))
-            added += [unchanged.get(place) or next(stored) for place in range(len(batch))]
-        return added
+        return self.commit(((source_id, self.prepare(draft, now)) for draft in drafts), now)
 
     def prepare(self, draft: Draft, now: datetime) -> Prepared | None:
         """The half of `add` that writes nothing, for a worker process. None will be refused."""
@@ -71,23 +60,11 @@ class Pipeline:
             origin = intake.origins(db, [source_id]).get(source_id)
             for some in batches(urls):
                 keys = {url: url_key(url) for url in some}
-                listed = intake.listed_at_keys(db, source_id, set(keys.values()))
                 traces = deleted.traces_at(db, set(keys.values()))
-                done = {each.key for each in listed if each.complete}
+                done = intake.complete_at(db, source_id, set(keys.values()))
                 done |= {key for scope, key in traces if origin and scope == origin.scope}
                 known |= {url for url, key in keys.items() if key in done}
         return known
-
-    def _unchanged(self, source_id: int, drafts: Sequence[Draft | None]) -> dict[int, Added]:
-        """By place, the drafts that the source gave last time too: most of any poll."""
-        keys = {place: url_key(draft.url) for place, draft in enumerate(drafts) if draft}
-        with self._store.read() as db:
-            listed = intake.listed_at_keys(db, source_id, set(keys.values()))
-        held = {each.digest: Added(each.article_id, each.story_id, "known") for each in listed}
-        digests = {
-            place: _digest(it, keys[place]) for place, it in enumerate(drafts) if it and held
-        }
-        return {place: held[digest] for place, digest in digests.items() if digest in held}
 
     def _prepare(self, draft: Draft, now: datetime) -> Prepared:
         key = url_key(draft.url)

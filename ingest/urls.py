@@ -54,9 +54,10 @@ _DAY_SHAPES = [
 ]
 _DAY_IN_QUERY = re.compile(rf"(?:^|&)(?:date|day)={_YEAR}-?(\d\d)-?(\d\d)(?:&|$)")
 
-_NOT_A_PAGE = re.compile(
-    r"\.(?:jpe?g|png|gif|webp|svg|ico|css|js|jsonp?|xml|rss|atom|pdf|docx?|xlsx?|pptx?|zip|rar|gz"
-    r"|apk|exe|dmg|mp[34]|m4a|flv|m3u8|txt)$"
+_FILE = re.compile(
+    r"\.(?:jpe?g|png|gif|webp|svg|ico|css|js|jsonp?|xml|rss|atom|pdf|docx?|xlsx?|pptx?|wps|zip|rar"
+    r"|7z|gz|apk|exe|dmg|mp[34]|m4[av]|ogg|opus|wav|mov|flv|m3u8|torrent|csv|txt)$",
+    re.I,
 )
 _NOT_NEWS = re.compile(
     r"/(?:tags?|topics?|keywords?|users?|authors?|profiles?|people|members?|categor(?:y|ies)|search"
@@ -129,11 +130,15 @@ def url_date(url: str) -> date | None:
     return _day(stated) if stated else None
 
 
+def is_file(url: str) -> bool:
+    return _FILE.search(url.partition("?")[0][-10:]) is not None
+
+
 def looks_like_article(url: str) -> bool:
     """Whether the address is shaped like one story's, rather than a list's or a tool's."""
     parts = _split(clean_url(url))
     path = unquote(parts.path).lower()
-    if _NOT_A_PAGE.search(path):
+    if is_file(path):
         return False
     path = _PAGE_ENDING.sub("", _INDEX_FILE.sub("", path).rstrip("/"))
     name = path.rpartition("/")[2]

@@ -29,14 +29,6 @@ class Listing(NamedTuple):
     digest: int
 
 
-class Listed(NamedTuple):
-    key: str
-    article_id: int
-    story_id: int
-    complete: bool
-    digest: int
-
-
 def origins(db: Connection, source_ids: Iterable[int]) -> dict[int, Origin]:
     query = select(sources.c.id, sources.c.public, sources.c.title)
     return {
@@ -59,15 +51,14 @@ def at_keys(db: Connection, keys: Collection[str]) -> list[Headline]:
     ]
 
 
-def listed_at_keys(db: Connection, source_id: int, keys: Collection[str]) -> list[Listed]:
-    """What a source already lists at these addresses."""
+def complete_at(db: Connection, source_id: int, keys: Collection[str]) -> set[str]:
+    """Those of the keys at which a source lists an article in full."""
     # As a subquery, so that the planner starts from the keys, not from all that the source lists.
-    digest = select(article_sources.c.digest).where(
+    listed = exists().where(
         article_sources.c.article_id == articles.c.id, article_sources.c.source_id == source_id
     )
-    columns = (articles.c.key, articles.c.id, articles.c.story_id, articles.c.complete)
-    rows = db.execute(select(*columns, digest.scalar_subquery()).where(articles.c.key.in_(keys)))
-    return [Listed(*row) for row in rows if row[-1] is not None]
+    query = select(articles.c.key, listed).where(articles.c.key.in_(keys), articles.c.complete)
+    return {key for key, is_listed in db.execute(query) if is_listed}
 
 
 def listings(db: Connection, article_ids: Iterable[int]) -> list[Listing]:
