@@ -16,7 +16,7 @@ from benchmarks.common import print_table
 from benchmarks.readership import archive_arguments, inhabited
 from benchmarks.visits import DOWNLOADS, Person, all_visits, is_answered, people_of, send
 from index.disk import CHECKPOINT, live_folder
-from jianbao.heap import share_heap
+from ingest.heap import share_heap
 from store.articles import record_changes
 from store.database import Store
 from store.shelf import Selection, Shelf

@@ -25,6 +25,7 @@ from crawler.problems import UNREACHABLE, PostponedError, ProblemError, first_of
 from crawler.process import host_key, the_store, utc_now, write
 from crawler.spider import SourceSpider
 from crawler.worker import Worker
+from ingest.heap import give_back_large_blocks
 from ingest.pipeline import Added
 from ingest.records import to_record
 from store import runs
@@ -63,6 +64,7 @@ class Observer:
 
 
 def _tune_interpreter() -> None:
+    give_back_large_blocks()
     gc.freeze()  # the collector need not walk the imported modules again and again
     gc.set_threshold(5_000)  # nor the objects of each request, which are about to be freed
     # After every system call a thread waits this long for a busy one: 5 ms by default.

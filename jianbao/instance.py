@@ -10,7 +10,7 @@ from wsgiref.types import StartResponse, WSGIEnvironment
 
 from index.categories.taxonomy import OPERATOR_FILE, load_taxonomy
 from index.disk import CHECKPOINT, live_folder, stamp
-from jianbao.heap import give_back_memory, share_heap
+from ingest.heap import give_back_memory, share_heap
 from jianbao.jobs import JOBS
 from jianbao.scheduler import Scheduler
 from store.articles import last_change
