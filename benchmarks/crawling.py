@@ -172,7 +172,8 @@ def http_cases(data: Path) -> Iterator[Row]:
         for name, server in servers.items():
             with scratch_instance(full_text="false"):
                 jianbao("add", server.origin)
-                expected, started = case(name.split()[0]), datetime.now(UTC)
+                expected = case(name.split()[0])
+                started = datetime.now(UTC).replace(microsecond=0)  # as `sources` gives times
                 for _ in range(4 if name == etag else 2):
                     subprocess.run([*JIANBAO, "crawl"], capture_output=True)
                 source = json.loads(jianbao("sources", "--json"))[0]
