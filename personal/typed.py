@@ -1,10 +1,13 @@
-"""Checks of the short texts and numbers that people type into forms."""
+"""Checks of the short texts, numbers and dates that people type into forms."""
 
 import re
 import unicodedata
+from contextlib import suppress
+from datetime import date
 
 from store.errors import BadInputError
 
+_YEARS = range(1800, 3000)
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
 
@@ -34,3 +37,14 @@ def whole_number(text: str, lowest: int, highest: int) -> int | None:
             highest=highest,
         )
     return int(digits)
+
+
+def calendar_day(text: str) -> date | None:
+    """Year, month and day in that order, whatever stands between them. None for an empty field."""
+    if not (typed := text.strip()):
+        return None
+    found = re.fullmatch(r"(\d{4})\D?(\d\d?)\D?(\d\d?)日?", typed)
+    if found and int(found[1]) in _YEARS:
+        with suppress(ValueError):
+            return date(*map(int, found.groups()))
+    raise BadInputError("%(text)s is not a date such as 2026-12-01.", text=typed[:40])

@@ -105,7 +105,7 @@ def test_each_count_leads_to_as_many_results(app):
 
 def test_the_advanced_form_writes_the_query(app):
     fields = {"title": "青溪 通车", "source": "河东 晚报", "category": "社会", "url": ""}
-    page = page_of(app, "/search", q="渡船", **fields, **{"from": "2020-01-01", "to": "2999-12-30"})
+    page = page_of(app, "/search", q="渡船", **fields, **{"from": "2020/1/1", "to": "2999-12-30"})
     assert page.get_element_by_id("query").value == (
         '渡船 title:(青溪 通车) source:"河东 晚报" category:社会 after:2020-01-01 before:2999-12-31'
     )

@@ -1,6 +1,5 @@
 """Past news by date, in the reader's zone."""
 
-import re
 from calendar import Calendar
 from dataclasses import replace
 from datetime import date, datetime, time, timedelta
@@ -9,8 +8,8 @@ from babel.dates import format_date
 from flask import Blueprint, render_template, request
 from flask_babel import get_locale
 
+from personal.typed import calendar_day
 from store.articles import headlines
-from store.errors import BadInputError
 from store.shelf import Selection
 from store.stories import load_stories
 from webui.context import now, shelf, store, taxonomy, viewer, zone
@@ -20,14 +19,13 @@ from webui.ordering import asked_page
 blueprint = Blueprint("archive", __name__)
 
 DAY = timedelta(days=1)
-YEARS = range(1800, 3000)
 
 
 @blueprint.get("/archive")
 def page() -> str:
     topic = Selection(category=request.args.get("category", ""), dated=True)
-    typed = request.args.get("date", "").strip()
-    day = _read_day(typed) if typed else _first_day(topic) or now().astimezone(zone()).date()
+    asked = calendar_day(request.args.get("date", ""))
+    day = asked or _first_day(topic) or now().astimezone(zone()).date()
     start, end = _midnight(day), _midnight(day + DAY)
     selection = replace(topic, since=start, before=end)
     listed = asked_page(selection)
@@ -60,17 +58,6 @@ def _first_day(selection: Selection) -> date | None:
     with store().read() as db:
         found = headlines(db, viewer(), shelf().page(selection, limit=1).article_ids)
     return found[0].listed_at.astimezone(zone()).date() if found else None
-
-
-def _read_day(typed: str) -> date:
-    """Year, month and day in that order, whatever stands between them."""
-    found = re.fullmatch(r"(\d{4})\D?(\d\d?)\D?(\d\d?)日?", typed)
-    try:
-        if found and int(found[1]) in YEARS:
-            return date(*map(int, found.groups()))
-    except ValueError:
-        pass
-    raise BadInputError("%(text)s is not a date such as 2026-12-01.", text=typed[:40])
 
 
 def _midnight(day: date) -> datetime:

@@ -2,7 +2,6 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import date
 from typing import TYPE_CHECKING, Any
 
 import msgspec
@@ -15,6 +14,7 @@ from index.highlights import Highlighter, Marked
 from index.query import field_term, parse_query, wanted_texts
 from index.refining import narrowed, period_term, without_period, words_term
 from personal.interests import learning
+from personal.typed import calendar_day
 from store.articles import article
 from store.errors import BadInputError, UnavailableError
 from store.stories import as_stories
@@ -185,7 +185,7 @@ def _number(name: str, default: int, most: int = 2**53) -> int:
 def _written(text: str) -> str:
     """The query that the advanced form stands for."""
     given = {name: value for name in FORM_FIELDS if (value := request.args.get(name, "").strip())}
-    first, last = _day(given.pop("from", "")), _day(given.pop("to", ""))
+    first, last = calendar_day(given.pop("from", "")), calendar_day(given.pop("to", ""))
     if first and last and first > last:
         raise BadInputError("The first day is after the last one.")
     terms = [
@@ -195,10 +195,3 @@ def _written(text: str) -> str:
     if first or last or "days" in given:
         text = without_period(text)
     return narrowed(text, *terms, period_term(first, last))
-
-
-def _day(text: str) -> date | None:
-    try:
-        return date.fromisoformat(text) if text else None
-    except ValueError:
-        raise BadInputError("%(text)s is not a date such as 2026-12-01.", text=text[:40]) from None
