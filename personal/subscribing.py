@@ -115,6 +115,35 @@ def move(db: Connection, reader: Reader, subscription_id: int, folder_id: int | 
     subscriptions.change(db, reader.id, subscription_id, folder_id=folder_id)
 
 
+def change_address(
+    db: Connection, reader: Reader, subscription_id: int, url: str, now: datetime
+) -> None:
+    """Follow a checked address instead. A source that was the reader's alone keeps its articles."""
+    old = subscriptions.get(db, reader.id, subscription_id)
+    source = sources.get(db, old.source_id)
+    if url == source.shown_url:
+        return
+    if not source.is_plain:
+        raise BadInputError("Only the address of a feed or a whole site can be changed.")
+    subscriptions.remove(db, reader.id, old.id)
+    was_alone = not source.public and not subscriptions.full_text_wishes(db, source.id)
+    others = subscriptions.list_subscriptions(db, reader.id)
+    new = subscribe(db, reader, Wish(url), now, folder_id=old.folder_id)
+    if new in others:
+        raise BadInputError("You already follow this address as %(title)s.", title=new.title)
+    if was_alone and not new.public:
+        target, title = sources.add_heir(db, source, url, now).id, old.own_title
+    else:
+        target, title = new.source_id, old.title if source.titled else old.own_title
+    # Links and reader apps know a subscription by its id.
+    subscriptions.change(
+        db, reader.id, new.id, id=old.id, source_id=target, title=title, full_text=old.full_text
+    )
+    for touched in sources.list_sources(db, {source.id, new.source_id, target}):
+        if not touched.public:
+            _settle(db, touched.id)
+
+
 def ask_full_text(db: Connection, reader: Reader, subscription_id: int, wish: bool | None) -> None:
     """Whether pages are fetched for entries that are only summaries; None follows the setting."""
     subscription = subscriptions.get(db, reader.id, subscription_id)

@@ -1,4 +1,4 @@
-"""What becomes of a source's articles when it is made public or removed."""
+"""What becomes of a source's articles when it is made public, moved or removed."""
 
 from sqlalchemy import Connection, delete, exists, literal, select, update
 
@@ -38,6 +38,15 @@ def make_articles_public(db: Connection, source_id: int) -> None:
         upsert(db, deleted_articles).from_select(list(columns), deleted).on_conflict_do_nothing()
     )
     db.execute(delete(deleted_articles).where(columns.scope == source_id))
+
+
+def hand_over_articles(db: Connection, source_id: int, heir_id: int) -> None:
+    """Give a private source's articles to a new private source, which has none yet."""
+    listed = update(article_sources).where(article_sources.c.source_id == source_id)
+    handed = listed.values(source_id=heir_id).returning(article_sources.c.article_id)
+    record_changes(db, db.scalars(handed).all())
+    for table in (articles, deleted_articles):
+        db.execute(update(table).where(table.c.scope == source_id).values(scope=heir_id))
 
 
 def remove_source_articles(db: Connection, source_id: int) -> int:

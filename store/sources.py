@@ -14,7 +14,7 @@ from store.errors import NotFoundError
 from store.logins import shown_address
 from store.long_keys import fitted
 from store.schema.sources import sources
-from store.scopes import make_articles_public, remove_source_articles
+from store.scopes import hand_over_articles, make_articles_public, remove_source_articles
 from store.source_options import NO_OPTIONS, SourceOptions
 from store.sql import among
 
@@ -53,6 +53,11 @@ class Source:
     @property
     def shown_url(self) -> str:
         return shown_address(self.url, self.public)
+
+    @property
+    def is_plain(self) -> bool:
+        """A feed or a site that its address alone stands for."""
+        return self.kind in {"new", "feed", "site"} and self.options == NO_OPTIONS
 
 
 _COLUMNS = [sources.c[field.name] for field in fields(Source)]
@@ -105,6 +110,19 @@ def add_source(
         _update(db, source.id, public=True)
         make_articles_public(db, source.id)
     return get(db, source.id)
+
+
+def add_heir(db: Connection, source: Source, url: str, now: datetime) -> Source:
+    """A private source at `url` that takes over a private source's title and articles.
+
+    No address finds it by its key. Those who know only the new address must not get the old
+    articles, and those who know only the old one must not learn the new.
+    """
+    title = source.title if source.titled else urlsplit(url).hostname
+    facts = {"url": url, "title": title, "titled": source.titled, "added": now}
+    heir = _insert(db, key=f"heir {source.id}", kind="new", public=False, **facts)
+    hand_over_articles(db, source.id, heir.id)
+    return heir
 
 
 def import_source(db: Connection, title: str, now: datetime) -> Source:

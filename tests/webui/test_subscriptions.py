@@ -182,6 +182,81 @@ def test_a_shared_source_goes_with_its_last_follower(client, store):
     assert all_sources(store) == []
 
 
+def readdress(client, subscription_id, url, **form):
+    path = f"/subscriptions/{subscription_id}"
+    return client.post(path, data={"url": url, **form}, follow_redirects=True).text
+
+
+def bring(store, source_id, *titles):
+    drafts = [{"title": t, "body": t * 9, "url": f"https://qingxi.example/{t}"} for t in titles]
+    add_articles(store, *drafts, source_id=source_id)
+
+
+def listed(client, query):
+    return set(re.findall("大桥通车|渡口夜航|古籍开放", client.get(f"/read?{query}").text))
+
+
+def test_a_new_address_keeps_the_stories_from_those_who_know_only_one_address(client, store):
+    client.post("/subscriptions/folders", data={"name": "本地"})
+    add(client, "qingxi.example/rss?token=old")
+    bring(store, 1, "大桥通车", "渡口夜航")
+    client.post("/article/1/mark", data={"read": "1"})
+    assert 'value="https://qingxi.example/rss?token=old"' in client.get("/subscriptions/1").text
+    readdress(client, 1, "qingxi.example/rss?token=new", title="周报", folder=1, full_text="no")
+    assert filed(store) == {("周报", "https://qingxi.example/rss?token=new", ("本地",))}
+    [source] = all_sources(store)
+    assert (source.public, source.full_text, source.next_poll) == (False, False, None)
+    bring(store, source.id, "大桥通车", "古籍开放")
+    assert listed(client, "subscription=1") == {"渡口夜航", "古籍开放"}
+    assert len(listed(client, "subscription=1&show=all")) == 3
+
+    lin = another(client, store)
+    assert "token=new" not in add(lin, "qingxi.example/rss?token=old").text
+    add(lin, "qingxi.example/rss?token=new")
+    assert listed(lin, "show=all") == set()
+    add(client, "qingxi.example/rss?token=new")
+    assert len(filed(store)) == 1
+
+
+@pytest.mark.parametrize("public", [False, True])
+def test_a_new_address_leaves_a_shared_source_as_it_is(client, store, public):
+    if public:
+        client.post("/admin/sources", data={"url": "https://qingxi.example/"})
+    lin = another(client, store)
+    add(client), add(lin)
+    with store.write() as db:
+        sources.set_title(db, 1, "青溪周报")
+    bring(store, 1, "大桥通车", "渡口夜航")
+    client.post("/article/1/mark", data={"read": "1"})
+    client.post("/article/2/mark", data={"clipped": "1"})
+    before = all_sources(store), filed(store, 2)
+    assert "no such subscription" in readdress(lin, 1, "river.example")
+    readdress(client, 1, "river.example")
+    assert filed(store) == {("青溪周报", "https://river.example/", ())}
+    assert (all_sources(store)[:1], filed(store, 2)) == before
+    bring(store, 2, "大桥通车", "古籍开放")
+    assert listed(client, "subscription=1") == {"古籍开放"}
+    assert listed(lin, "") == {"大桥通车", "渡口夜航"}
+    assert "渡口夜航" in client.get("/clippings").text
+
+
+def test_a_refused_address_changes_nothing(client, store):
+    client.post("/admin/sources", data={"url": "public.example"})
+    add(client, "public.example"), add(client), add(client, watch="1")
+    with store.write() as db:
+        site_rules.change(db, source_quota=2)
+    before = all_sources(store), filed(store)
+    for subscription_id, url, cause in [
+        (2, "not an address", "is not an http or https address"),
+        (2, "public.example", "already follow"),
+        (1, "river.example", "at most 2 sources"),
+        (3, "river.example", "Only the address of a feed"),
+    ]:
+        assert cause in readdress(client, subscription_id, url, title="Changed")
+        assert (all_sources(store), filed(store)) == before
+    assert "Saved." in readdress(client, 2, "river.example")  # a full quota allows an exchange
+
+
 def test_subscribers_and_the_admin_see_a_failing_source_and_can_refresh_it(client, store):
     client.post("/admin/sources", data={"url": "qingxi.example/rss", "title": "周报"})
     add(client, "qingxi.example/rss")

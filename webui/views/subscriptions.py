@@ -50,11 +50,23 @@ def detail(subscription_id: int) -> str:
 @blueprint.post("/<int:subscription_id>")
 @login_required
 def change(subscription_id: int) -> Response:
+    url = _new_address()
     with store().write() as db:
         subscribing.rename(db, signed_in(), subscription_id, fields.text("title"))
         subscribing.move(db, signed_in(), subscription_id, fields.optional_id("folder"))
         subscribing.ask_full_text(db, signed_in(), subscription_id, fields.yes_or_no("full_text"))
+        if url:
+            subscribing.change_address(db, signed_in(), subscription_id, url, now())
     return fields.done(_("Saved."), "subscriptions.manage")
+
+
+def _new_address() -> str | None:
+    """The address as it was shown is no change, even if a redirect has moved the source since."""
+    if fields.text("url") == fields.text("shown_url"):
+        return None
+    from ingest.links import source_address  # heavy
+
+    return source_address(fields.text("url"))
 
 
 @blueprint.post("/chosen")
