@@ -5,8 +5,8 @@ from flask import Flask, Response, request
 from playwright.sync_api import expect
 
 from tests.support.articles import add_articles
-from tests.support.browser import PHONE, browsing, check_page, serving
-from tests.support.web import visitor
+from tests.support.browser import PHONE, browsing, check_page, serving, settle
+from tests.support.web import make_reader, signed_in, visitor
 from webui.app import create_app
 from webui.assets import FOLDER
 
@@ -51,6 +51,40 @@ def test_a_wide_table_scrolls_inside_a_phones_page(store):
         page.goto("/article/1")
         check_page(page)
         assert page.locator("table").evaluate("table => table.scrollWidth > table.clientWidth")
+
+
+def test_an_articles_own_page_leads_on_through_its_list(store):
+    add_articles(store, *({"title": title} for title in ["渡口夜航", "古籍开放", "大桥通车"]))
+    with serving(create_app(store)) as address, browsing(address, PHONE) as page:
+        page.goto("/latest")
+        first, *rest = page.locator(".story-title").all_inner_texts()
+        page.get_by_role("link", name=first).click()
+        for title in rest:
+            page.click("#next-story")
+            expect(page.locator(".article h1")).to_have_text(title)
+            settle(page)
+        expect(page.locator("#next-story")).to_be_hidden()
+        page.go_back()
+        expect(page.locator(".story-title")).to_have_count(3)
+
+
+def test_a_page_kept_for_back_is_dropped_once_its_reader_has_signed_out(store):
+    # Playwright turns the back-forward cache off, so a second tab stands for the kept page.
+    bring_back = "dispatchEvent(new PageTransitionEvent('pageshow', { persisted: true }))"
+    app = create_app(store)
+    cookie = signed_in(app, store, make_reader(store)).get_cookie("jianbao").value
+    with serving(app) as address, browsing(address) as kept:
+        kept.context.add_cookies([{"name": "jianbao", "value": cookie, "url": address}])
+        kept.goto("/history")
+        assert kept.evaluate(f"{bring_back}; !document.getElementById('page').hidden")
+        page = kept.context.new_page()
+        page.goto("/history")
+        page.click(".menu summary")
+        with page.expect_event("load"):
+            page.get_by_role("button", name="Sign out").click()
+        with kept.expect_event("load"):
+            assert kept.evaluate(f"{bring_back}; document.getElementById('page').hidden")
+        assert "/login" in kept.url
 
 
 def test_the_server_fetches_only_the_articles_own_harmless_pictures(store, publisher):

@@ -5,13 +5,26 @@ const current = () => one(".story.current");
 // The article on show, else the story that the keyboard is on.
 const inHand = () => one(".article") ?? current();
 let wanted = 0; // a step that waits for the next part of the list
+let trail = []; // the addresses in the list from which an article's own page was opened
 
 function choose(story) {
   current()?.classList.remove("current");
   story?.classList.add("current");
 }
 
+function noteTrail(link) {
+  const isStory = (each) => each.pathname === each.closest("[data-story]")?.dataset.address;
+  const links = isStory(link) ? [...document.querySelectorAll("main a")].filter(isStory) : [];
+  trail = [...new Set(links.map((each) => each.pathname))];
+}
+
+function offerNextStory() {
+  const place = trail.indexOf(one(".article")?.dataset.address);
+  if (place >= 0 && trail[place + 1]) one("#next-story")?.setAttribute("href", trail[place + 1]);
+}
+
 function step(direction) {
+  if (direction > 0) one("#next-story[href]")?.click();
   const stories = [...document.querySelectorAll(".story")];
   const story = stories[current() ? stories.indexOf(current()) + direction : 0];
   if (!story) {
@@ -66,6 +79,8 @@ document.addEventListener("click", (event) => {
     showShortcuts();
   } else if (opener) {
     choose(opener.closest(".story"));
+  } else if (target.closest("a:not(#next-story)")) {
+    noteTrail(target.closest("a"));
   }
 }, true);
 
@@ -83,6 +98,7 @@ document.addEventListener("htmx:afterSwap", ({ target }) => {
     target.focus({ preventScroll: true });
   } else if (target === document.body) {
     wanted = 0;
+    offerNextStory();
     const folders = one("#folders");
     const chosen = folders?.querySelector("[aria-current]");
     if (chosen) folders.scrollTop = chosen.offsetTop - folders.clientHeight / 2;
