@@ -75,9 +75,8 @@ class LoadMiddleware(HttpCompressionMiddleware):
         self._uncollected = 0  # bytes
         crawler.signals.connect(self.announced, signals.headers_received)
         crawler.signals.connect(self.received, signals.bytes_received)
-        self._places = asyncio.Semaphore(
-            limits.LARGE_REPLIES_AT_ONCE
-        )  # Scrapy would use ten threads
+        # Scrapy would decompress in ten threads.
+        self._places = asyncio.Semaphore(limits.LARGE_REPLIES_AT_ONCE)
 
     def announced(self, body_length: object, request: Request) -> None:
         request.meta["received"] = 0
@@ -86,8 +85,9 @@ class LoadMiddleware(HttpCompressionMiddleware):
             claim.resize(body_length if known else 0)
 
     def received(self, data: bytes, request: Request) -> None:
-        self._count(len(data))
         size = request.meta["received"] = request.meta["received"] + len(data)
+        if size > limits.SMALL_REPLY_BYTES:
+            self._count(len(data))
         if (claim := request.meta.get("claim")) and size > claim.size:
             claim.resize(size)
         elif request.meta.get("is_robots") and size > limits.MAX_ROBOTS_BYTES:
@@ -103,7 +103,8 @@ class LoadMiddleware(HttpCompressionMiddleware):
         raise failure  # without the traceback, which would keep the body all the way to the caller
 
     def _measured(self, request: Request, response: Request | Response) -> Request | Response:
-        self._count(len(response.body))
+        if len(response.body) > limits.SMALL_REPLY_BYTES:
+            self._count(len(response.body))
         if claim := request.meta.get("claim"):
             claim.resize(len(response.body))
         elif request.meta.get("is_robots"):
@@ -111,7 +112,7 @@ class LoadMiddleware(HttpCompressionMiddleware):
         return response
 
     def _count(self, size: int) -> None:
-        """Scrapy leaves replies in reference cycles, and the collector counts only objects."""
+        """Scrapy leaves replies in reference cycles, and the collector is blind to their size."""
         self._uncollected += size
         if self._uncollected > limits.WAITING_BYTES:
             self._uncollected = 0

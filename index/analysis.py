@@ -21,7 +21,7 @@ REFRESH_INTERVAL = 200  # articles
 @dataclass(frozen=True)
 class Analysis:
     keywords: dict[str, float]  # the TF-IDF vector, heaviest first
-    terms: tuple[str, ...]  # every content word, as the dictionary counts it
+    terms: str  # every content word as the dictionary counts it, a line each: quick to pickle
     summary: str
     category: str  # "", "体育" or "体育/篮球"
     category_by: str  # "", "publisher" or "model"
@@ -45,7 +45,7 @@ class Analyser:
         keywords = weigh(terms, self._dictionary)
         category, category_by = self._classifier.file(text, label)
         summary = summarise(title, body, keywords)
-        return Analysis(keywords, tuple(terms.counts), summary, category, category_by)
+        return Analysis(keywords, "\n".join(terms.counts), summary, category, category_by)
 
     def _refresh(self) -> None:
         if self._analysed % REFRESH_INTERVAL == 0:
@@ -63,6 +63,6 @@ def remember(db: Connection, stories: Sequence[tuple[Analysis, datetime]], now: 
         return
     counts = Counter({words.EVERY_STORY: len(stories)})
     for analysis, _ in stories:
-        counts.update(analysis.terms)
+        counts.update(analysis.terms.splitlines())
     words.add_to_dictionary(db, counts)
     count_keywords(db, [(analysis.keywords, dated) for analysis, dated in stories], now)

@@ -85,19 +85,17 @@ def parts(word: str) -> tuple[str, ...]:
         # jieba's guess at a new word is often a name with a neighbour stuck to it: 王毅说.
         return tuple(word[at : at + 2] for at in range(len(word) - 1))
     inner = [half for half in halves(word) if len(half) > 1]
-    return (*inner, *(part for half in inner for part in parts(half)))
+    return (*inner, *chain.from_iterable([parts(half) for half in inner if len(half) > 2]))
 
 
 def halves(word: str) -> tuple[str, ...]:
     """A long word cut in two where that makes most sense, or nothing."""
     if len(word) == 3:
-        return next(
-            ((word[:at], word[at:]) for at, pair in [(2, word[:2]), (1, word[1:])] if known(pair)),
-            (),
-        )
-    cuts = [(word[:at], word[at:]) for at in range(1, min(len(word), 16))]
-    best = max(cuts, key=_sense, default=None)
-    return best if best and _sense(best) > 0 else ()
+        at = 2 if known(word[:2]) else 1 if known(word[1:]) else 0
+    else:
+        senses = [0, *[_sense(word[:at], word[at:]) for at in range(1, min(len(word), 16))]]
+        at = senses.index(max(senses))
+    return (word[:at], word[at:]) if at else ()
 
 
 def root(word: str) -> str:
@@ -120,10 +118,10 @@ def is_unspaced(text: str) -> bool:
     return _UNSPACED_RUN.search(text) is not None
 
 
-def _sense(pair: tuple[str, str]) -> int:
+def _sense(first: str, second: str) -> int:
     """Two words beat a word with an affix, which beats a word with an unknown rest."""
-    words = sum(len(half) > 1 and known(half) for half in pair)
-    has_affix = min(map(len, pair)) == 1
+    words = (len(first) > 1 and known(first)) + (len(second) > 1 and known(second))
+    has_affix = len(first) == 1 or len(second) == 1
     return 2 * words + (words and has_affix)
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
-from itertools import pairwise
 from operator import itemgetter
 from pathlib import Path
 
@@ -72,7 +71,7 @@ class _Reader:
     def literal(
         self, fields: Sequence[str], characters: Sequence[str], spans: Spans, besides: str = ""
     ) -> Ids:
-        tokens = list(_pairs(characters) if len(characters) > 1 else characters)
+        tokens = _pairs(characters).split(" ") if len(characters) > 1 else characters
         names = [f"{field}_{'pairs' if len(characters) > 1 else 'singles'}" for field in fields]
         query = _any([self._run(name, tokens) for name in names])
         if besides:
@@ -188,7 +187,7 @@ def _analysed(document: Document) -> tantivy.Document:
     for field in LITERAL_FIELDS:
         tokens = characters(getattr(document, field))
         analysed.add_text(f"{field}_singles", " ".join(set(tokens)))
-        analysed.add_text(f"{field}_pairs", " ".join(_pairs(tokens)))
+        analysed.add_text(f"{field}_pairs", _pairs(tokens))
     return analysed
 
 
@@ -196,5 +195,8 @@ def _any(queries: Sequence[Query]) -> Query:
     return Query.boolean_query([(Occur.Should, query) for query in queries])
 
 
-def _pairs(tokens: Sequence[str]) -> Iterator[str]:
-    return map("\x01".join, pairwise(tokens))
+def _pairs(tokens: Sequence[str]) -> str:
+    """Each token joined to the next, with spaces between the pairs."""
+    pieces = ["", "\x01", "", " "] * (len(tokens) - 1)
+    pieces[::4], pieces[2::4] = tokens[:-1], tokens[1:]
+    return "".join(pieces)[:-1]
