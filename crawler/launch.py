@@ -9,6 +9,7 @@ from scrapy.settings import Settings
 
 from crawler.run import Crawl, Observer
 from crawler.spider import SourceSpider
+from index.follow import Follower
 from store.runs import Progress
 
 Result = TypeVar("Result")
@@ -16,15 +17,15 @@ Result = TypeVar("Result")
 
 def crawl(
     source_ids: Collection[int],
+    indexer: Follower | None,
     *,
     scheduled: bool = False,
-    indexing: bool = True,
     observer: Observer | None = None,
 ) -> Progress:
-    """Poll the sources. When it returns, all that they gave is stored, and indexed if asked."""
+    """Poll the sources. When it returns, all that they gave is stored, and any indexer is done."""
 
     async def job(spider: SourceSpider) -> Progress:
-        run = Crawl(spider, source_ids, scheduled=scheduled, indexing=indexing, observer=observer)
+        run = Crawl(spider, source_ids, indexer, scheduled=scheduled, observer=observer)
         await run.run()
         return run.progress
 

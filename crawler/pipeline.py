@@ -32,7 +32,7 @@ Saved = Callable[[Sequence[Added], Sequence[Outcome]], None]
 
 
 class StorePipeline:
-    def __init__(self, worker: Worker, load: Load, saved: Saved, *, indexing: bool) -> None:
+    def __init__(self, worker: Worker, load: Load, saved: Saved, indexer: Follower | None) -> None:
         self._worker = worker
         self._load = load
         self._saved = saved
@@ -40,7 +40,7 @@ class StorePipeline:
         self._closing = asyncio.Event()
         self._drafts = 0
         self._new: Counter[int] = Counter()  # articles, by source
-        self._indexer = Follower(the_store()) if indexing else None
+        self._indexer = indexer
 
     async def keep(self, source_id: int, draft: Draft) -> None:
         self._load.add(_size(draft))
@@ -56,6 +56,8 @@ class StorePipeline:
     async def close(self) -> None:
         await self._queue.put(None)
         self._closing.set()
+        if self._indexer:
+            self._indexer.hurry()
 
     async def run(self) -> None:
         """Store what comes until `close`, and return when all of it is searchable."""

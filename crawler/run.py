@@ -25,6 +25,7 @@ from crawler.problems import UNREACHABLE, PostponedError, ProblemError, first_of
 from crawler.process import host_key, the_store, utc_now, write
 from crawler.spider import SourceSpider
 from crawler.worker import Worker
+from index.follow import Follower
 from ingest.heap import give_back_large_blocks
 from ingest.pipeline import Added
 from ingest.records import to_record
@@ -76,9 +77,9 @@ class Crawl:
         self,
         spider: SourceSpider,
         source_ids: Collection[int],
+        indexer: Follower | None,
         *,
         scheduled: bool = False,
-        indexing: bool = True,
         observer: Observer | None = None,
     ) -> None:
         """A scheduled crawl skips the sources that another holds; any other waits for them."""
@@ -92,7 +93,7 @@ class Crawl:
         self._worker = Worker()
         self._load = Load()
         self._fetcher = Fetcher(spider.crawler, self._load)
-        self._pipeline = StorePipeline(self._worker, self._load, self._saved, indexing=indexing)
+        self._pipeline = StorePipeline(self._worker, self._load, self._saved, indexer)
         self._places = asyncio.Semaphore(SOURCES_AT_ONCE)
         # A slow host's many sources must not take all the places.
         self._host_places: defaultdict[str, asyncio.Semaphore] = defaultdict(

@@ -9,6 +9,7 @@ from scrapy.exceptions import UsageError
 
 from crawler.poll import Poll
 from crawler.process import the_store
+from index.follow import Follower
 from store import sources
 from store.sources import Source
 
@@ -71,6 +72,6 @@ class SourceSpider(Spider):
         with the_store().read() as db:
             mine = [each for each in sources.list_sources(db) if self.stands_for(each)]
         chosen = [each.id for each in mine if each.enabled or self.home]
-        async with aclosing(Crawl(self, chosen).records()) as records:
+        async with aclosing(Crawl(self, chosen, Follower(the_store())).records()) as records:
             async for record in records:
                 yield record

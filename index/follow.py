@@ -1,5 +1,6 @@
 """Keeping the index up with the store, and building a new one when the old one will not do."""
 
+import gc
 import os
 import select
 import shutil
@@ -28,6 +29,7 @@ FOLLOWER_FILE = "index-follower.lock"
 SMALL_JOB = 150  # articles: indexed in less time than a follower takes to start
 SHORT_JOB_SECONDS = 5
 PAUSE_SECONDS = 1.0  # between a follower's passes: fewer, larger commits cost less
+_HURRY = b"!"  # any other input, or its end, tells the child to finish
 
 
 def catch_up(
@@ -61,7 +63,11 @@ class Follower:
     def expect(self, articles: int) -> None:
         """Say how many have come so far."""
         is_small = articles < SMALL_JOB and time.monotonic() - self._began < SHORT_JOB_SECONDS
-        if self._child or is_small:
+        if not is_small:
+            self.start()
+
+    def start(self) -> None:
+        if self._child:
             return
         settings = self._store.settings
         told = ("home", "engine", "database_url")
@@ -71,6 +77,12 @@ class Follower:
             stdout=subprocess.DEVNULL,
             env=os.environ | {PREFIX + it.upper(): str(getattr(settings, it)) for it in told},
         )
+
+    def hurry(self) -> None:
+        """The end is near: cut the pause short, so that little is left for `finish` to wait for."""
+        if self._child and self._child.stdin:
+            with suppress(BrokenPipeError):
+                os.write(self._child.stdin.fileno(), _HURRY)
 
     def finish(self) -> None:
         """Return when all is searchable, even what an earlier, killed writer left."""
@@ -96,12 +108,16 @@ def needs_indexer(store: Store) -> bool:
 
 def _follow_until_told(store: Store) -> None:
     """The child's work. Its input also ends if the parent is killed."""
+    from index.writer import warm_up
+
+    warm_up(store.settings.engine)
+    gc.freeze()
     sign = FileLock(store.home / FOLLOWER_FILE)
     while True:
         with suppress(Timeout):
             sign.acquire(blocking=False)
         catch_up(store)
-        if select.select([sys.stdin], [], [], PAUSE_SECONDS)[0]:
+        if select.select([sys.stdin], [], [], PAUSE_SECONDS)[0] and os.read(0, 1) != _HURRY:
             catch_up(store)
             return
 

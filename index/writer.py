@@ -8,6 +8,7 @@ from index.catalogue import CatalogueWriter, append, remove_old_logs
 from index.disk import Checkpoint, listing, write_checkpoint
 from index.engines import Document, load_engine
 from index.text import fold
+from index.words import indexed_words
 from store.articles import changes_since
 from store.database import Connection, Store
 from store.indexing import Entry, Mark, entries, mark_of
@@ -26,6 +27,12 @@ def create_index(folder: Path, engine: str) -> Checkpoint:
     append(folder, checkpoint, b"", b"")
     write_checkpoint(folder, checkpoint)
     return checkpoint
+
+
+def warm_up(engine: str) -> None:
+    """Load what the first batch would have to."""
+    load_engine(engine)
+    indexed_words(fold("加载词典"))
 
 
 class IndexWriter:

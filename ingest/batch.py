@@ -4,9 +4,12 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from index.analysis import Analysis
+from ingest.duplicates.fingerprint import fingerprint
+from ingest.events import keyword_pairs
 from ingest.grouping import Clues, Grouper
 from ingest.hashing import stable_hash
 from ingest.identity import (
@@ -35,7 +38,7 @@ REFUSED = Added(None, None, "refused")
 DELETED = Added(None, None, "known")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Prepared:
     """A draft with the work done that needs no lock. Its ids, scope and source are still blank."""
 
@@ -44,7 +47,12 @@ class Prepared:
     digest: int
     original: bytes  # compressed
     analysis: Analysis
-    clues: Clues
+
+    @cached_property
+    def clues(self) -> Clues:
+        """Left to the process that writes: it has time to spare, and they need no dictionary."""
+        article = self.article
+        return Clues(fingerprint(article.title, article.body), keyword_pairs(article.keywords))
 
 
 class Batch:

@@ -21,7 +21,7 @@ class Draft:
     # Tells apart the entries of a feed that share one link; empty when the URL is enough.
     discriminator: str = ""
     complete: bool = True  # false for a summary or a bare headline
-    original: bytes = b""  # what it was read from
+    original: bytes = b""  # what it was read from, as `store.originals.pack` gives it
     # Only an exported record has these two, so that it can be put back as it was.
     first_seen: datetime | None = None
     decided: tuple[str, str] | None = None  # one of our categories, and who chose it

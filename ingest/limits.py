@@ -13,7 +13,6 @@ LONGEST_HTML = 1_000_000
 LONGEST_TITLE = 500
 LONGEST_NAME = 200  # an author, a credit, a label
 LONGEST_GUID = 500
-LARGEST_ORIGINAL = 2_000_000
 MOST_ENCLOSURES = 50
 CLOCK_SKEW = timedelta(minutes=10)
 EARLIEST_YEAR = 1800
@@ -52,7 +51,6 @@ def within_limits(draft: Draft, now: datetime) -> Draft | None:
         guid=one_line(draft.guid, LONGEST_GUID),
         discriminator=one_line(draft.discriminator, LONGEST_NAME),
         complete=draft.complete and bool(body or draft.html),
-        original=draft.original if len(draft.original) <= LARGEST_ORIGINAL else b"",
     )
 
 

@@ -9,13 +9,10 @@ from typing import TypeVar
 from index.analysis import Analyser, remember
 from ingest.batch import REFUSED, Added, Batch, Prepared
 from ingest.draft import Draft
-from ingest.duplicates.fingerprint import fingerprint
-from ingest.events import keyword_pairs
-from ingest.grouping import Clues
 from ingest.hashing import stable_hash
 from ingest.limits import within_limits
 from ingest.urls import host_of, url_key
-from store import deleted, intake, originals
+from store import deleted, intake
 from store.articles import Article
 from store.database import Store
 
@@ -98,11 +95,11 @@ class Pipeline:
             comments_url=draft.comments_url,
             enclosures=draft.enclosures,
         )
-        original = originals.pack(draft.original)
-        clues = Clues(fingerprint(draft.title, draft.body), keyword_pairs(analysis.keywords))
-        return Prepared(article, draft.guid, _digest(draft, key), original, analysis, clues)
+        return Prepared(article, draft.guid, _digest(draft, key), draft.original, analysis)
 
     def _write(self, entries: Sequence[tuple[int, Prepared]], now: datetime) -> list[Added]:
+        for _, entry in entries:
+            _ = entry.clues  # before the lock is taken
         with self._store.write() as db:
             batch = Batch(db, entries)
             added = [batch.take(source_id, entry) for source_id, entry in entries]

@@ -41,7 +41,7 @@ def reread(
             reading = read(listing.source_id, parse_page(page, article.url), article.first_seen)
             draft = _revised(article, reading, headlines, now) if reading else None
             if draft and not dry_run:
-                draft.guid, draft.original = listing.guid, page
+                draft.guid, draft.original = listing.guid, originals.pack(page)
                 pipeline.commit([(listing.source_id, pipeline.prepare(draft, now))], now)
             yield Reread(article, draft)
 

@@ -1,7 +1,5 @@
 """The `jianbao` command. A subcommand's module is imported only when it runs."""
 
-import gc
-import os
 import sys
 from importlib import import_module
 from types import ModuleType
@@ -9,6 +7,7 @@ from typing import Any
 
 import click
 
+from jianbao.loading import importing
 from store.errors import BadInputError, JianbaoError
 
 SECTIONS = {
@@ -47,16 +46,9 @@ SECTIONS = {
 
 
 def _load(module: str) -> ModuleType:
-    """Imports make no garbage, so the collector need not walk them, now or later."""
     if module not in sys.modules:
-        # numpy's threads would spin at every start, and no array here is large enough for them.
-        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-        gc.disable()
-        try:
+        with importing():
             import_module(module)
-        finally:
-            gc.freeze()
-            gc.enable()
     return sys.modules[module]
 
 

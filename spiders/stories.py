@@ -13,9 +13,10 @@ from crawler.memory import Lead
 from crawler.poll import Poll
 from crawler.problems import PASSING, PostponedError, ProblemError
 from ingest.draft import Draft
-from ingest.limits import LARGEST_ORIGINAL, cut_to_size
+from ingest.limits import cut_to_size
 from ingest.pages.article import Reading, join_pages
 from ingest.urls import url_key
+from store import originals
 
 if TYPE_CHECKING:
     from spiders.base import NewsSpider
@@ -193,8 +194,7 @@ async def with_later_pages(
     spider: "NewsSpider", poll: Poll, fetched: Fetched, reading: Reading, lead: Lead | None = None
 ) -> Draft:
     """The whole story, of which the first page has been read."""
-    original = fetched.body if len(fetched.body) <= LARGEST_ORIGINAL else b""
-    draft = replace(reading.draft, original=original)
+    draft = replace(reading.draft, original=originals.pack(fetched.body))
     seen = {fetched.url, lead.draft.url if lead else fetched.url}
     while reading.next_page not in ("", *seen) and len(seen) < limits.MAX_STORY_PAGES:
         seen.add(reading.next_page)

@@ -15,12 +15,14 @@ else:
     from backports import zstd
 
 KEPT = timedelta(days=7)
+LARGEST = 2_000_000  # bytes
 _DROPPED_AT_ONCE = 1000
 _ID = article_originals.c.article_id
 
 
 def pack(page: bytes) -> bytes:
-    return zstd.compress(page, level=1) if page else b""
+    """Nothing, for a page that is too large to keep."""
+    return zstd.compress(page, level=1) if 0 < len(page) <= LARGEST else b""
 
 
 def save(db: Connection, packed: Mapping[int, bytes], now: datetime) -> None:

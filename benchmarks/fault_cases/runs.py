@@ -22,7 +22,7 @@ PATIENCE_SECONDS = 120
 ORPHAN_SECONDS = 5
 
 _FORKS = get_context("forkserver")
-_FORKS.set_forkserver_preload(["__main__", "jianbao.commands.crawl", "jianbao.commands.import_"])
+_FORKS.set_forkserver_preload(["__main__", "jianbao.crawling", "jianbao.commands.import_"])
 
 
 class Run:

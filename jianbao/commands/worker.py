@@ -40,7 +40,7 @@ def crawl_share(source_ids: list[int]) -> None:
     with the_store().read() as db:
         due = set(source_ids).intersection(sources.due_ids(db, utc_now(), builtin=True))
     if due:
-        crawl(due, scheduled=True, indexing=False)
+        crawl(due, indexer=None, scheduled=True)
         _free_semaphores()
 
 

@@ -239,7 +239,7 @@ def test_any_text_can_be_encoded_after_the_limits(title, body):
 
 def test_originals_are_kept_compressed_for_a_while(store, poll):
     page = b"<p>page</p>" * 500
-    poll(replace(FULL, original=page))
+    poll(replace(FULL, original=originals.pack(page)))
     with store.read() as db:
         assert originals.pages(db, [1]) == {1: page}
         assert len(db.scalar(select(article_originals.c.content))) < len(page) / 10

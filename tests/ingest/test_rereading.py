@@ -6,6 +6,7 @@ from click.testing import CliRunner
 from crawler.process import the_store
 from jianbao.commands.reread import command
 from store.articles import every_article
+from store.originals import pack
 from store.sources import add_source
 from store.visibility import VISITOR
 from tests.support.articles import add_articles
@@ -25,9 +26,13 @@ def misread(store):
     """Store an article as a worse extractor read its page."""
     with store.write() as db:
         feed = add_source(db, URL + ".xml", public=True, now=datetime.now(UTC), kind="feed").id
-    article = {"url": URL, "title": "订阅里的标题", "body": "热门推荐", "original": page(BRIDGE)}
+    article = {"url": URL, "title": "订阅里的标题", "body": "热门推荐"}
     the_store.cache_clear()
-    yield lambda **fields: add_articles(store, article | fields, source_id=feed)
+
+    def add(original=page(BRIDGE), **fields):  # noqa: B008
+        return add_articles(store, article | fields | {"original": pack(original)}, source_id=feed)
+
+    yield add
     the_store.cache_clear()
 
 
