@@ -27,6 +27,7 @@ class Lead(msgspec.Struct, omit_defaults=True):
     day: date | None = None  # the last day that its address allows
     stored: bool = False  # as a summary or a headline
     edited: bool = False  # its list has shown it before, in other words
+    other_news: bool = False  # than what is or was stored at its link
     tries: int = 0
 
 

@@ -153,15 +153,20 @@ class Poll:
         """The addresses whose articles are stored in full, or were deleted."""
         return the_pipeline().known(self.source.id, urls) if urls else set()
 
+    def has_full_text(self, url: str) -> bool:
+        with the_store().read() as db:
+            return bool(intake.complete_at(db, self.source.id, [url_key(url)]))
+
     def given_away(self, drafts: Collection[Draft]) -> set[str]:
         """The addresses of the edited entries that are like no article which is stored there."""
-        scope = PUBLIC_SCOPE if self.source.public else self.source.id
         found: set[str] = set()
         for some in batches(it for it in drafts if it.title and not it.discriminator):
             at_key = defaultdict(list)
             with the_store().read() as db:
+                origin = intake.origins(db, [self.source.id]).get(self.source.id)
                 held = intake.at_keys(db, {url_key(it.url) for it in some})
-                for each in articles_by_id(db, [it.id for it in held if it.scope == scope]):
+                own = [it.id for it in held if origin and it.scope == origin.scope]
+                for each in articles_by_id(db, own):
                     at_key[each.key].append(each)
             found |= {
                 it.url

@@ -11,13 +11,13 @@ from index.analysis import Analysis
 from ingest.duplicates.fingerprint import fingerprint
 from ingest.events import keyword_pairs
 from ingest.grouping import Clues, Grouper
-from ingest.hashing import stable_hash
 from ingest.identity import (
     at_same_link,
     is_another_item,
     is_same_item,
     merge,
     supplants,
+    variant_by_title,
     was_deleted,
 )
 from store import deleted, intake, originals
@@ -91,7 +91,7 @@ class Batch:
         fresh = replace(entry.article, scope=origin.scope, source_title=origin.title)
         held = self._find(source_id, fresh, entry.guid)
         if held and supplants(fresh, held) and self._keeps_its_text(source_id, held, fresh):
-            held = self._as_variant(fresh, f"{stable_hash(fresh.title):x}")
+            held = self._as_variant(fresh, variant_by_title(fresh.title))
         if held:
             added = self._edit(source_id, held, fresh, entry)
         elif was_deleted(fresh, self._deleted.get((fresh.scope, fresh.key), ())):

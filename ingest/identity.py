@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from ingest.draft import Draft
+from ingest.hashing import stable_hash
 from store.articles import Article, Headline
 from store.deleted import Trace, trace_of
 
@@ -50,10 +51,17 @@ def is_another_item(entry: Article | Draft, held: Article) -> bool:
     return not (_resemble(entry.title, held.title) or _resemble(entry.body, held.body))
 
 
+def variant_by_title(title: str) -> str:
+    """What sets other news apart from an article that must stay at the same link."""
+    return f"{stable_hash(title):x}"
+
+
 def was_deleted(entry: Article, at_link: Sequence[Trace]) -> bool:
     """Whether it is one of the articles deleted at its link: by its day, or by how it begins."""
     if entry.variant or not at_link:
         return any(each.variant == entry.variant for each in at_link)
+    if not (entry.complete or entry.published):
+        return True  # it has no day, and a summary need not begin as its page did
     own = trace_of("", entry.published, entry.title, entry.body)
     too_new = entry.published and entry.first_seen - entry.published < _LEAST_AGE_LIMIT
     return any(

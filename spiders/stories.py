@@ -13,6 +13,7 @@ from crawler.memory import Lead
 from crawler.poll import Poll
 from crawler.problems import PASSING, PostponedError, ProblemError
 from ingest.draft import Draft
+from ingest.identity import variant_by_title
 from ingest.limits import cut_to_size
 from ingest.pages.article import Reading, join_pages
 from ingest.urls import url_key
@@ -72,12 +73,14 @@ class Stories:
 
     async def _route(self, leads: list[Lead], slow: bool) -> None:
         other_news = self._poll.given_away([lead.draft for lead in leads if lead.edited])
+        other_news |= {lead.draft.url for lead in leads if lead.other_news}
         unread = {lead.draft.url for lead in leads if self._spider.needs_page(lead)} - other_news
         known = self._poll.known(unread)
         passed, shared = self._poll.passed(unread - known), self._poll.shared(unread - known)
         for lead in leads:
             url = lead.draft.url
-            lead.edited &= url not in other_news
+            lead.other_news = url in other_news
+            lead.edited &= not lead.other_news
             if url in known or not self._spider.needs_page(lead):
                 await self._keep_as_listed(lead, known=url in known)
             elif url in passed and not ((dated := passed[url]) and self._is_recent(dated)):
@@ -116,7 +119,7 @@ class Stories:
 
     async def _queue(self, lead: Lead, slow: bool) -> None:
         key = url_key(lead.draft.url)
-        if slow:
+        if slow and not lead.other_news:
             await self._keep_headline(lead)
         day = datetime.combine(lead.day, time.min, UTC) if lead.day else None
         moment = lead.draft.published or day or self._poll.now
@@ -152,12 +155,16 @@ class Stories:
 
     async def _fail(self, lead: Lead, problem: ProblemError) -> bool | None:
         put_off = isinstance(problem, PostponedError) or problem.problem == "busy"
-        if put_off or lead.kind != "link":
+        again = put_off or (problem.problem in PASSING and lead.tries + 1 < limits.PAGE_TRIES)
+        if lead.other_news:
+            if not again:  # until then, its page may yet take the old text's place
+                await self._keep(lead, lead.draft)
+        elif put_off or lead.kind != "link":
             await self._keep_headline(lead)
         elif not lead.tries and problem.problem != "robots":
             self.failures.append(problem.bare())
         lead.tries += not put_off
-        if put_off or (problem.problem in PASSING and lead.tries < limits.PAGE_TRIES):
+        if again:
             self.backlog.append(lead)
         else:
             self._poll.pass_over(lead.draft.url)
@@ -173,6 +180,9 @@ class Stories:
         if not lead.stored and not lead.edited:
             self._poll.found.arrivals.append(draft.published)
         lead.stored = True
+        if lead.other_news and not draft.complete and self._poll.has_full_text(draft.url):
+            # Otherwise its headline would be put over the old text.
+            draft = replace(draft, discriminator=variant_by_title(draft.title))
         await self._poll.keep(replace(draft, category=self._spider.categorise(draft, lead.listed)))
 
     def _decide(self, lead: Lead, fresh: bool | None) -> None:
@@ -250,4 +260,5 @@ def _better(one: Lead, other: Lead) -> Lead:
     best = max(one, other, key=lambda lead: _AUTHORITY[lead.kind])
     best.listed = one.listed or other.listed
     best.stored, best.tries = one.stored or other.stored, max(one.tries, other.tries)
+    best.other_news = one.other_news or other.other_news
     return best
