@@ -20,7 +20,8 @@ IMPLICIT_TLS_PORT = 465
 END_SECONDS = 100
 # Seven-bit bodies pass every relay. Refolding would encode the address in List-Unsubscribe.
 _HEADER_POLICY = SMTP.clone(cte_type="7bit", refold_source="none")
-_ADDRESS = re.compile(r"[\w.+=%'-]+@[\w.-]+", re.ASCII)
+_WORD = re.compile(r'[^\s<>＜＞()（）\[\]",，;；:：]+')
+_ADDRESS = re.compile(r"[\w.!#$%&'*+/=?^`{|}~-]+@[\w.-]+", re.ASCII)
 
 
 def mail_is_set_up(settings: Settings) -> bool:
@@ -41,8 +42,14 @@ def checked_address(text: str) -> str:
 def sender_of(settings: Settings) -> Address:
     """The address and the name around it. Read as a header, `News, Daily <…>` is two senders."""
     text = settings.smtp_from or settings.smtp_user
-    if not (found := _ADDRESS.findall(text)):
+    if not (found := [word for word in _WORD.findall(text) if "@" in word[1:-1]]):
         raise UnavailableError("Mail is not set up: SMTP_FROM must hold the sender's address.")
+    if not _ADDRESS.fullmatch(found[-1]):
+        raise UnavailableError(
+            "Mail is not set up: %(address)s in SMTP_FROM is not one plain ASCII address."
+            " Write an international domain in its xn-- form.",
+            address=found[-1],
+        )
     name = "".join(text.rsplit(found[-1], 1)).strip('<>＜＞()" \u3000')
     user, _, domain = found[-1].partition("@")
     return Address(" ".join(name.split()), user, domain)

@@ -74,7 +74,9 @@ def test_a_sender_is_read_as_people_type_it(monkeypatch):
         monkeypatch.setenv("JIANBAO_SMTP_FROM", typed)
         sender = sender_of(load_settings())
         assert (sender.display_name, sender.addr_spec) == (name, "news@example.org")
-    for typed in ("剪报", "news@", "apikey"):
+    monkeypatch.setenv("JIANBAO_SMTP_FROM", "R&D <r&d@example.org>")
+    assert str(sender_of(load_settings())) == "R&D <r&d@example.org>"
+    for typed in ("剪报", "news@", "apikey", "news@bücher.de", "jörg@example.org", "a@b@c.org"):
         monkeypatch.setenv("JIANBAO_SMTP_FROM", typed)
         with pytest.raises(UnavailableError, match="SMTP_FROM"):
             sender_of(load_settings())
