@@ -25,7 +25,7 @@ from sqlalchemy.dialects.postgresql import REGCLASS
 from store import runs, schema
 from store.articles import last_change
 from store.errors import UnavailableError
-from store.schema.articles import article_changes, articles
+from store.schema.articles import article_changes, article_prints, articles
 from store.schema.readers import readers
 from store.schema.sources import sources
 
@@ -68,7 +68,7 @@ def replace_rows(target: Connection, source: Connection, now: datetime) -> None:
         else:
             _insert(target, table, _rows(source, *map(_as_stored, table.c)))
         if (column := table.autoincrement_column) is not None:
-            _number_after(target, column, max(_last_id(db, column) for db in (source, target)))
+            _number_after(target, column, max(last_id(db, column) for db in (source, target)))
     for run_id in runs.unfinished(target):
         runs.finish(target, run_id, now, interrupted=True)
     if target.dialect.name == "postgresql":
@@ -98,9 +98,15 @@ def _continued_log(target: Connection, source: Connection) -> Rows:
 
 def _last_changes(db: Connection) -> Iterator[tuple[int, tuple[int, int]]]:
     """By article: the number, and a hash to tell apart two stores that went on from one copy."""
-    traits = (_as_stored(articles.c.first_seen), *articles.c["story_id", "category", "title"])
-    query = select(article_changes, *traits).outerjoin(
-        articles, articles.c.id == article_changes.c.article_id
+    traits = (
+        _as_stored(articles.c.first_seen),
+        *articles.c["scope", "story_id", "category", "title", "summary"],
+        article_prints.c.simhash,  # stands for the body, which would take long to read
+    )
+    query = (
+        select(article_changes, *traits)
+        .outerjoin(articles, articles.c.id == article_changes.c.article_id)
+        .outerjoin(article_prints, article_prints.c.article_id == article_changes.c.article_id)
     )
     for number, article_id, *values in db.execute(query):
         yield article_id, (number, hash(tuple(values)))
@@ -135,7 +141,7 @@ def _insert(db: Connection, table: Table, rows: Rows) -> None:
         raise UnavailableError("The store was not copied: %(cause)s", cause=error) from error
 
 
-def _last_id(db: Connection, column: Column[Any]) -> int:
+def last_id(db: Connection, column: Column[Any]) -> int:
     """The highest ever given, though its row may be gone."""
     if db.dialect.name == "sqlite":
         given = db.scalar(text("SELECT seq FROM sqlite_sequence WHERE name = :table"), _of(column))

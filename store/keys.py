@@ -6,6 +6,7 @@ from typing import Literal
 
 from sqlalchemy import Connection, delete, insert, select, update
 
+from store import state
 from store.passes import digest
 from store.schema.apps import access_keys
 
@@ -61,3 +62,4 @@ def revoke(db: Connection, reader_id: int, key_id: int) -> None:
 
 def revoke_all(db: Connection, reader_id: int) -> None:
     db.execute(delete(access_keys).filter_by(reader_id=reader_id))
+    state.drop(db, state.of_lost_feeds(reader_id))

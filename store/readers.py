@@ -85,6 +85,7 @@ def remove(db: Connection, reader_id: int) -> None:
     db.execute(delete(readers).where(readers.c.id == reader_id))
     state.drop(db, state.of_reader(reader_id))
     state.drop(db, state.of_import(reader_id))
+    state.drop(db, state.of_lost_feeds(reader_id))
 
 
 def _first(db: Connection, condition: ColumnElement[bool]) -> Reader | None:

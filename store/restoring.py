@@ -36,6 +36,8 @@ class Restored(NamedTuple):
     manifest: Manifest
     kept: Path | None  # what was replaced
     returned: ways_in.Returned
+    stopped_feeds: list[str]
+    paused: list[str]  # the readers of deliveries that run in the backup, but not now
 
 
 def restore(settings: Settings, path: Path, now: datetime) -> Restored:
@@ -51,13 +53,13 @@ def restore(settings: Settings, path: Path, now: datetime) -> Restored:
                     kept = new_path(home / FOLDER, _KEPT, now)
                     write_backup(store, kept, scratch, now, compress=False)
                 shared = {k: v for k, v in backup.files.items() if own_files.is_shared(k)}
-                past, access = carried_over.note(db), ways_in.note(db)
+                past, access = carried_over.note(db), ways_in.note(db, source)
                 _take_over(db, source, shared, now)
-                carried_over.apply(db, past)
-                returned = ways_in.apply(db, access)
+                paused = carried_over.apply(db, past)
+                returned, stopped_feeds = ways_in.apply(db, access)
             _restore_config(home, backup)
             own_files.settle(home, shared, store.name)
-        return Restored(backup.manifest, kept, returned)
+        return Restored(backup.manifest, kept, returned, stopped_feeds, paused)
 
 
 def copy_to_postgresql(settings: Settings, url: str, now: datetime) -> dict[str, int]:

@@ -27,6 +27,11 @@ def of_reader(reader_id: int) -> str:
     return f"marks of {reader_id}"
 
 
+def of_lost_feeds(reader_id: int) -> str:
+    """The name of the digests that `ways_in` keeps for a reader, for undoing a restore."""
+    return f"lost feeds of {reader_id}"
+
+
 def of_import(reader_id: int) -> str:
     """The name of the report that `star_reports` keeps for a reader."""
     return f"import of {reader_id}"

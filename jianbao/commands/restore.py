@@ -16,7 +16,10 @@ from store.errors import BadInputError
 from store.restoring import restore
 from store.settings import load_settings
 
-_NOTICES = (  # one for each field of ways_in.Returned
+_NOTICES = (
+    "Feed addresses that stop working, as their topic or folder is not in the backup",
+    "Some of their deliveries run in the backup, but stay paused or unsubscribed",
+    # One for each field of ways_in.Returned.
     "Their password, mail address or role has changed since, and was not turned back",
     "Removed since, and back with their data but no way to sign in",
     "Their passwords and keys work as in the backup, even any that were revoked since",
@@ -41,10 +44,11 @@ def command(file: Path, check: bool) -> None:
         with scratch_folder(settings.home) as scratch, read_backup(file, scratch) as backup:
             click.echo(f"{file} is sound. {in_words(backup.manifest.counts)}")
         return
-    manifest, kept, returned = restore(settings, file, datetime.now(settings.timezone))
+    now = datetime.now(settings.timezone)
+    manifest, kept, returned, stopped_feeds, paused = restore(settings, file, now)
     made = f"{manifest.made.astimezone(settings.timezone):%Y-%m-%d %H:%M}"
     click.echo(f"Restored the backup of {made}. {in_words(manifest.counts)}")
-    for names, notice in zip(returned, _NOTICES, strict=True):
+    for names, notice in zip((stopped_feeds, paused, *returned), _NOTICES, strict=True):
         if names:
             click.echo(f"{notice}: {', '.join(names)}")
     if any(returned):

@@ -11,7 +11,7 @@ from urllib.request import urlopen
 from zipfile import ZipFile
 
 import pytest
-from sqlalchemy import select
+from sqlalchemy import select, update
 
 from index.follow import catch_up
 from index.search import Searcher
@@ -30,11 +30,13 @@ from store import (
     passes,
     readers,
     schema,
+    state,
 )
 from store.articles import changes_since, delete_articles, last_change, set_category
 from store.backup import MANIFEST
 from store.database import open_store
 from store.errors import NotFoundError, UnavailableError
+from store.schema.articles import article_prints, articles
 from store.visibility import VISITOR
 from tests.support.articles import add_articles
 from tests.support.commands import invoke, served, titles_found
@@ -127,13 +129,19 @@ def test_a_restore_brings_all_back_and_can_itself_be_undone(store, backup):
 
 
 @pytest.mark.both_databases
-def test_a_restore_has_the_index_read_only_what_differs(store, backup):
+def test_a_restore_has_the_index_read_only_what_differs(store, tmp_path):
+    fill(store)
+    add_articles(store, *({"title": f"旧闻{n}", "body": prose(n)} for n in range(2)))
+    invoke("backup", backup := tmp_path / "news.zip")
     with store.write() as db:
         set_category(db, [2], "军事")
+        # As in a copy of the store that gave another edit the same number.
+        db.execute(update(articles).filter_by(id=1).values(scope=7))
+        db.execute(update(article_prints).filter_by(article_id=3).values(simhash=7))
         mark = last_change(db)
     invoke("restore", backup)
     with store.read() as db:
-        assert [each.article_id for each in changes_since(db, mark, 10)] == [2]
+        assert [each.article_id for each in changes_since(db, mark, 10)] == [1, 2, 3]
     with closing(open_store()) as restored:
         assert Searcher(restored).search("category:军事", VISITOR, now=NOW).total == 0
 
@@ -165,6 +173,7 @@ def test_a_restore_lets_nobody_in_who_was_shut_out_since(store, monkeypatch, tmp
     set_password(store, mei, "a new password")
     with store.write() as db:
         delete_account(db, lin)
+        state.drop(db, readers.REMOVED)  # 0.1.0 kept no such list
         passes.revoke(db, "invitation", passes.find(db, "invitation", invitation, NOW).id)
         channels.change(db, channels.get(db, mei.id, moved.channel_id), address="https://b.example")
         deliveries.change(db, deliveries.get(db, mei.id, moved.id), paused=False)
@@ -177,6 +186,7 @@ def test_a_restore_lets_nobody_in_who_was_shut_out_since(store, monkeypatch, tmp
 
     said = invoke("restore", tmp_path / "news.zip")
     assert "not turned back: mei" in said and "no way to sign in: lin" in said
+    assert "not in the backup: feed (mei)" in said and "paused or unsubscribed: mei" in said
     invoke("restore", tmp_path / "news.zip")  # a second one must not undo the first one's care
     with store.read() as db:
         assert [readers.password_hash(db, each.id) for each in (mei, lin)] == [password, ""]
@@ -194,6 +204,30 @@ def test_a_restore_lets_nobody_in_who_was_shut_out_since(store, monkeypatch, tmp
     assert "revoked since: mei, lin" in invoke("restore", tmp_path / "news.zip")
     with closing(open_store()) as other, other.read() as db:
         assert keys.find(db, "key of mei") and not passes.find(db, "session", session, NOW)
+
+
+def test_an_undo_brings_back_feeds_and_deliveries_unless_revoked_meanwhile(store, tmp_path):
+    mei, lin = make_reader(store), make_reader(store, "lin")
+    daily = order(store, mei, "wecom", {"address": "https://a.example/"}, NOW, for_you="1")
+    with store.write() as db:
+        deliveries.pause(db, deliveries.get(db, mei.id, daily.id))
+        channels.change(db, channels.get(db, mei.id, daily.channel_id), state="unsubscribed")
+    invoke("backup", tmp_path / "old.zip")
+    with store.write() as db:
+        deliveries.change(db, deliveries.get(db, mei.id, daily.id), paused=False)
+        channels.change(db, channels.get(db, mei.id, daily.channel_id), state="open")
+        for it in (mei, lin):
+            folder = folders.add(db, it.id, folders.tree(db, it.id), "新")
+            keys.add(db, it.id, keys.Grant("folder", folder_id=folder.id), "feed", it.name, NOW)
+
+    kept = kept_by(invoke("restore", tmp_path / "old.zip"))
+    with closing(open_store()) as restored, restored.write() as db:
+        keys.revoke_all(db, lin.id)
+    invoke("restore", kept)
+    with store.read() as db:
+        assert keys.find(db, "mei") and not keys.find(db, "lin")
+        assert not deliveries.get(db, mei.id, daily.id).paused
+        assert channels.get(db, mei.id, daily.channel_id).state == "open"
 
 
 def test_a_used_link_for_the_first_admin_stays_used(store, tmp_path):
