@@ -20,7 +20,7 @@ from benchmarks.readership import archive_arguments, inhabited
 from benchmarks.serving import Client, serving
 from benchmarks.visits import Person, all_visits, is_answered, people_of
 from index.state import index_state
-from jianbao.instance import WARM_SECONDS
+from jianbao.instance import GIVE_BACK_EVERY, WARM_SECONDS
 from store import runs
 from store.database import Store
 from webui.app import create_app
@@ -72,7 +72,7 @@ def measure(store: Store, feeds: list[str], pause: float) -> list[str]:
         finally:
             done.set()
         outcomes = [outcome for reader in readers for outcome in reader.result()]
-        time.sleep(2 * WARM_SECONDS)
+        time.sleep(2 * GIVE_BACK_EVERY * WARM_SECONDS)
         memory = psutil.Process(client.server_pid).memory_info().rss
     errors = [error for _, error in outcomes if error]
     errors += [f"{run.failed} sources failed in run {run.id}" for run in crawls if run.failed]
@@ -93,7 +93,7 @@ def main() -> None:
     parser = archive_arguments(__doc__)
     parser.add_argument("--data", type=Path, required=True, help="the evaluation data folder")
     parser.add_argument("--articles", type=int, default=1500, help="on the newsstand")
-    parser.add_argument("--pause", type=float, default=5, help="mean seconds between requests")
+    parser.add_argument("--pause", type=float, default=2, help="mean seconds between requests")
     given = parser.parse_args()
     with (
         inhabited(given.archive, given.readers, given.engine) as store,
