@@ -58,7 +58,9 @@ def check_index() -> None:
         assert not index_state(store).due, "The index is behind."
         engine = load_engine(store.settings.engine).open_reader(live_folder(store.home))
         searched = Searcher(store).matches(WORD, VISITOR, datetime.now(UTC)).ids
-    for found in (searched, engine.word(["title"], WORD), engine.literal(["title"], WORD)):
+    anywhere = [(0, 2**62)]
+    listed = engine.word(["title"], WORD, anywhere), engine.literal(["title"], WORD, anywhere)
+    for found in (searched, *listed):
         assert sorted(found) == ids, "The index and the store disagree."
 
 

@@ -17,7 +17,7 @@ from index.text import fold
 from personal.interests.model import term
 from store.articles import last_change
 from store.database import Connection
-from store.id_sets import Numbers, as_numbers, distinct, is_among
+from store.id_sets import Numbers, as_numbers, is_among
 from store.interests import Vector
 from store.ledger import Flags
 from store.traits import changed_articles, trait_rows
@@ -58,11 +58,13 @@ class Terms:
 
     def add(self, words: Iterable[str]) -> NDArray[np.int32]:
         """Their codes."""
-        hashes, (known, codes) = _hashes(words), self._known
-        new = distinct(hashes[self._find(hashes) == 0])
-        places, following = np.searchsorted(known, new), len(codes) + np.arange(len(new))
-        self._known = np.insert(known, places, new), np.insert(codes, places, following)
-        return self._find(hashes)
+        hashes, each = np.unique(_hashes(words), return_inverse=True)  # sorted, they are found fast
+        found, (known, codes) = self._find(hashes), self._known
+        new = np.flatnonzero(found == 0)
+        found[new] = len(codes) + np.arange(len(new))
+        places = np.searchsorted(known, hashes[new])
+        self._known = np.insert(known, places, hashes[new]), np.insert(codes, places, found[new])
+        return found[each]
 
     def codes(self, words: Iterable[str]) -> NDArray[np.int32]:
         return self._find(_hashes(words))
@@ -81,7 +83,7 @@ class Terms:
 
 
 def _hashes(words: Iterable[str]) -> Numbers:
-    return as_numbers(map(hash, map(term, words)))
+    return as_numbers([hash(term(word) if word.isascii() else word) for word in words])
 
 
 @dataclass(frozen=True)
