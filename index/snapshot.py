@@ -85,9 +85,9 @@ class Snapshot:
         def look_up(spans: Spans) -> Ids:
             fields, tokens, find = _fields(field), characters(text), self._engine.literal
             # Each token costs a pass over its postings, so a long text has its start tried first.
-            if len(tokens) > 2 * PROBE and not find(fields, tokens[:PROBE], spans).size:
-                return np.empty(0, np.int64)
-            return find(fields, tokens, spans, besides=word)
+            if len(tokens) > 2 * PROBE:
+                fields = [each for each in fields if find([each], tokens[:PROBE], spans).size]
+            return find(fields, tokens, spans, besides=word) if fields else np.empty(0, np.int64)
 
         key = _key("literal", field, text)
         found = self._found(key, lambda spans: self.catalogue.mask(look_up(spans)))
