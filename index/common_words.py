@@ -2,6 +2,7 @@
 
 from collections import Counter
 from contextlib import suppress
+from datetime import UTC, datetime, timedelta
 from typing import TYPE_CHECKING
 from zipfile import ZipFile
 
@@ -19,25 +20,27 @@ if TYPE_CHECKING:
 LOCK_FILE = "common-words.lock"
 LEAST_ARTICLES = 10_000  # with fewer, every word is quick to look up
 STALE_SHARE = 0.02  # of the catalogue's records, that have come since
+STALE_AGE = timedelta(hours=6)  # then any change counts: a few far apart cost as much as many
 SAMPLE = 500  # articles
 CHARACTERS_READ = 5_000  # of each
 LEAST_SHARE = 0.025  # of the sample, that a common word stands in
 MAX_WORDS = 2_500
 
 
-def common_words_due(store: Store) -> bool:
+def common_words_due(store: Store, now: datetime) -> bool:
     folder = live_folder(store.home)
     checkpoint = read_checkpoint(folder)
     if checkpoint is None or checkpoint.articles < LEAST_ARTICLES:
         return False
-    common = open_common(folder)
-    covered = common.extent.records / checkpoint.records if common else 0
-    return not 1 - STALE_SHARE <= covered <= 1
+    if not (common := open_common(folder)):
+        return True
+    allowed = STALE_SHARE if now - common.saved < STALE_AGE else 0
+    return not 1 - allowed <= common.extent.records / checkpoint.records <= 1
 
 
 def save_common_words(store: Store) -> None:
     """If that is due. It only reads the index, so indexing and searches go on meanwhile."""
-    if not common_words_due(store):
+    if not common_words_due(store, datetime.now(UTC)):
         return
     from index.snapshots import Snapshots
 

@@ -6,6 +6,7 @@ change, so it stays true, and only later records have to be asked about.
 
 from collections import OrderedDict
 from contextlib import suppress
+from datetime import UTC, datetime
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -39,6 +40,7 @@ class CommonFindings:
     def __init__(self, path: Path) -> None:
         self._path = path
         self._file = ZipFile(path)
+        self.saved = datetime.fromtimestamp(path.stat().st_mtime, UTC)
         self.extent = msgspec.json.decode(self._file.comment, type=Extent)
 
     def get(self, key: str) -> Finding | None:

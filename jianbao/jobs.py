@@ -24,10 +24,6 @@ def _index_due(store: Store, _now: datetime) -> bool:
     return needs_indexer(store)
 
 
-def _common_words_due(store: Store, _now: datetime) -> bool:
-    return common_words_due(store)
-
-
 def _training_due(store: Store, now: datetime) -> bool:
     with store.read() as db:
         return training_due(db, now)
@@ -48,7 +44,7 @@ JOBS = (
     # The first also lists the spiders in the store, so it runs even with nothing due.
     Job(("crawl", "--due"), _crawl_due, look_every=2, settle=20, at_most=3, at_start=True),
     Job(("index", "--only", "articles"), _index_due, look_every=0.5, leader_only=False),
-    Job(("index", "--only", "common-words"), _common_words_due, look_every=20, leader_only=False),
+    Job(("index", "--only", "common-words"), common_words_due, look_every=20, leader_only=False),
     Job(("train", "--if-due"), _training_due, look_every=600),
     Job(("deliver", "--due"), _delivery_due, look_every=5),
     Job(("tidy",), _tidy_due, look_every=300),

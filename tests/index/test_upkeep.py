@@ -5,7 +5,7 @@ import shutil
 import signal
 import subprocess
 import sys
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 import pytest
 from filelock import FileLock
@@ -190,9 +190,9 @@ def test_an_indexer_killed_before_its_checkpoint_loses_nothing(store, monkeypatc
 def with_common_words(store, monkeypatch):
     monkeypatch.setattr(common_words, "LEAST_ARTICLES", COUNT)
     monkeypatch.setattr(common_words, "MAX_WORDS", 3)
-    assert common_words_due(store)
+    assert common_words_due(store, NOW)
     save_common_words(store)
-    assert not common_words_due(store)
+    assert not common_words_due(store, NOW)
     return live_folder(store.home) / COMMON_FILE
 
 
@@ -211,14 +211,14 @@ def test_a_common_word_is_looked_up_only_in_what_came_since(store, with_common_w
         catch_up(store)
         assert len(searcher.matches("港口", VISITOR, NOW).ids) == number
         assert asked.pop() == [(number, number)]
-    assert common_words_due(store)
+    assert common_words_due(store, NOW)
 
 
 @pytest.mark.parametrize("damage", [halve, scribble, flip_a_finding])
 def test_damaged_common_words_change_no_result(store, with_common_words, damage):
     damage(with_common_words)
     assert search(Searcher(store)).total == COUNT
-    assert common_words_due(store)
+    assert common_words_due(store, NOW)
 
 
 def test_the_common_words_of_another_index_are_not_used(store, with_common_words):
@@ -230,3 +230,13 @@ def test_the_common_words_of_another_index_are_not_used(store, with_common_words
     with_common_words.write_bytes(saved)
     assert search(Searcher(store)).total == COUNT - 1
     assert len(Searcher(store).matches("港口", VISITOR, NOW).ids) == COUNT - 1
+
+
+def test_a_small_change_renews_the_common_words_in_time(store, with_common_words, monkeypatch):
+    monkeypatch.setattr(common_words, "STALE_SHARE", 0.5)
+    tomorrow = NOW + timedelta(days=1)
+    assert not common_words_due(store, tomorrow)
+    with store.write() as db:
+        set_category(db, [1], "财经")
+    catch_up(store)
+    assert [common_words_due(store, each) for each in (NOW, tomorrow)] == [False, True]
