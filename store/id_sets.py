@@ -34,6 +34,17 @@ def as_numbers(values: Iterable[int]) -> Numbers:
     return np.fromiter(values, np.int64)
 
 
+def as_bits(ids: Numbers) -> bytes:
+    """A bit for each id up to the highest."""
+    flags = np.zeros(ids.max(initial=0) + 1, bool)
+    flags[ids] = True
+    return np.packbits(flags).tobytes()
+
+
+def from_bits(bits: bytes) -> Numbers:
+    return np.flatnonzero(np.unpackbits(np.frombuffer(bits, np.uint8)).view(bool))
+
+
 def number_columns(db: Connection, query: Select[*tuple[Any, ...]]) -> list[Numbers]:
     """Each fetched as one string: a row at a time would cost ten times as much."""
     joined = (func.aggregate_strings(cast(each, Text), " ") for each in query.subquery().c)

@@ -11,7 +11,6 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
-from numpy.typing import NDArray
 from sqlalchemy import (
     ColumnElement,
     Connection,
@@ -23,7 +22,7 @@ from sqlalchemy import (
 )
 
 from store import state
-from store.id_sets import Numbers, number_columns
+from store.id_sets import Numbers, as_bits, from_bits, number_columns
 from store.ledger import NO_ROWS
 from store.schema.reading import cleared, reads
 
@@ -37,7 +36,7 @@ class Marks(NamedTuple):
 
 class _Kept(NamedTuple):
     stamps: dict[str, str]  # by block
-    bits: list[NDArray[np.uint8]]  # for each kind of mark, a bit a story
+    bits: list[bytes]  # for each kind of mark, a bit a story
 
 
 _kept: WeakKeyDictionary[Engine, dict[int, _Kept]] = WeakKeyDictionary()
@@ -64,7 +63,7 @@ def marks_of(db: Connection, reader_id: int | None) -> Marks:
     )
     start, known = 0, [NO_ROWS, NO_ROWS]
     if kept := by_reader.get(reader_id):
-        known = [np.flatnonzero(np.unpackbits(bits).view(bool)) for bits in kept.bits]
+        known = [from_bits(bits) for bits in kept.bits]
         if kept.stamps == stamps:
             return Marks(*known)
         start = _BLOCK * min(int(block) for block, _ in kept.stamps.items() ^ stamps.items())
@@ -72,7 +71,7 @@ def marks_of(db: Connection, reader_id: int | None) -> Marks:
         np.append(old[old < start], story_numbers(db, table, reader_id, table.c.story_id >= start))
         for old, table in zip(known, (reads, cleared), strict=True)
     )
-    by_reader[reader_id] = _Kept(stamps, [_as_bits(each) for each in marks])
+    by_reader[reader_id] = _Kept(stamps, [as_bits(each) for each in marks])
     return marks
 
 
@@ -81,9 +80,3 @@ def story_numbers(
 ) -> Numbers:
     mine = select(table.c.story_id).where(table.c.reader_id == reader_id, *conditions)
     return number_columns(db, mine)[0]
-
-
-def _as_bits(story_ids: Numbers) -> NDArray[np.uint8]:
-    flags = np.zeros(story_ids.max(initial=0) + 1, bool)
-    flags[story_ids] = True
-    return np.packbits(flags)

@@ -9,9 +9,10 @@ from msgspec import structs
 
 from index.categories.taxonomy import Taxonomy
 from index.search import Searcher
+from personal.accounts import LANGUAGES
 from personal.delivery.digest import Item, Section, item_of, shortened
 from personal.delivery.schedule import AT_ONCE, counted_from, oldest_news
-from personal.delivery.wording import LANGUAGES, say
+from personal.delivery.wording import say
 from personal.for_you import for_you
 from personal.interests.learning import notice_new_feeds
 from personal.interests.reasons import Reason

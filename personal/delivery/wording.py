@@ -1,6 +1,5 @@
 """The words of mails and pushes, which are written away from the pages and their catalogues."""
 
-LANGUAGES = ("en", "zh")
 _PHRASES = {
     "title": ("Jianbao · {}", "剪报 · {}"),
     "and": (", ", "、"),

@@ -15,7 +15,7 @@ import numpy as np
 from flask import g, request
 
 from personal.mutes import LONGEST_HOLD
-from store.id_sets import Numbers, is_among
+from store.id_sets import Numbers, as_bits, from_bits, is_among
 from store.ledger import Flags
 from store.shelf import Entries, Selection
 from webui.context import folder_tree, now, per_app, shelf
@@ -65,14 +65,11 @@ def _of_new_feeds(lane: int, article_ids: Numbers, since: int) -> Flags | bool:
 
 
 def _packed(article_ids: Numbers) -> bytes:
-    flags = np.zeros(article_ids.max() + 1, bool)
-    flags[article_ids] = True
-    return zlib.compress(np.packbits(flags).tobytes(), 1)
+    return zlib.compress(as_bits(article_ids), 1)
 
 
 def _unpacked(packed: bytes) -> Numbers:
-    bits = np.unpackbits(np.frombuffer(zlib.decompress(packed), np.uint8))
-    return np.flatnonzero(bits.view(bool))
+    return from_bits(zlib.decompress(packed))
 
 
 @per_app
