@@ -1,7 +1,7 @@
 """One writing transaction: look up what a batch may touch, decide in memory, write at once."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
@@ -53,6 +53,12 @@ class Prepared:
         """Left to the process that writes: it has time to spare, and they need no dictionary."""
         article = self.article
         return Clues(fingerprint(article.title, article.body), keyword_pairs(article.keywords))
+
+
+def find_clues(entries: Iterable[Prepared]) -> None:
+    """Call it before taking the lock, or `Batch` works them out while other writers wait."""
+    for entry in entries:
+        _ = entry.clues
 
 
 class Batch:

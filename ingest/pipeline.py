@@ -7,7 +7,7 @@ from itertools import islice
 from typing import TypeVar
 
 from index.analysis import Analyser, remember
-from ingest.batch import REFUSED, Added, Batch, Prepared
+from ingest.batch import REFUSED, Added, Batch, Prepared, find_clues
 from ingest.draft import Draft
 from ingest.hashing import stable_hash
 from ingest.limits import within_limits
@@ -98,8 +98,7 @@ class Pipeline:
         return Prepared(article, draft.guid, _digest(draft, key), draft.original, analysis)
 
     def _write(self, entries: Sequence[tuple[int, Prepared]], now: datetime) -> list[Added]:
-        for _, entry in entries:
-            _ = entry.clues  # before the lock is taken
+        find_clues(entry for _, entry in entries)
         with self._store.write() as db:
             batch = Batch(db, entries)
             added = [batch.take(source_id, entry) for source_id, entry in entries]

@@ -9,7 +9,7 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from threading import Lock, Thread
 
-from ingest.batch import Batch, Prepared
+from ingest.batch import Batch, Prepared, find_clues
 from ingest.pipeline import Pipeline, batches
 from ingest.stars import Export, Star, read_export
 from personal.clippings import MAX_NOTE, MAX_TAG, MAX_TAGS
@@ -73,6 +73,7 @@ def _import(store: Store, reader_id: int, export: Export, report: Report, now: d
         ready = [(star, pipeline.prepare(star.record.draft, now)) for star in some]
         report.unusable += [star.record.draft.url for star, entry in ready if not entry]
         usable = [(star, entry) for star, entry in ready if entry]
+        find_clues(entry for _, entry in usable)
         with store.write() as db:
             added = _clip_all(db, unmuted_viewer(db, reader_id), usable, now)
         report.added += added

@@ -36,10 +36,10 @@ def command(files: Sequence[str]) -> None:
         follower.finish()
     finally:
         follower.abandon()
-    save_common_words(store)
     click.echo(
         f"{outcomes['new']} new, {outcomes['updated']} updated, {outcomes['known']} already known."
     )
+    save_common_words(store)
     if outcomes["refused"]:
         raise BadInputError("Lines that were skipped: %(count)s.", count=outcomes["refused"])
 
