@@ -24,7 +24,8 @@ def app(store, ids):
 
 @pytest.fixture
 def mei(store):
-    reader = make_reader(store)
+    # It is about noon for her, so the stories of the last hours share one day of the archive.
+    reader = make_reader(store, timezone=f"Etc/GMT{datetime.now(UTC).hour - 12:+d}")
     with store.read() as db:
         offered = sources.list_sources(db)
     for source in offered:
